@@ -1,0 +1,14 @@
+packages:
+  - packages/*
+  - tools/*
+
+allowBuilds:
+  esbuild: false
+
+# ir-core's tests read .ll text. Declaring ir-text there would make a cycle, so they find it at the top level instead;
+# packages/ir-core/turbo.json tells the cache, and the import check keeps it out of ir-core's sources.
+publicHoistPattern:
+  - "@wyrm/ir-text"
+
+verifyDepsBeforeRun: false
+updateNotifier: false
