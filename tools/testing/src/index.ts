@@ -1,2 +1,3 @@
-export { runTool, type ToolResult, testWithTools, toolBytes, toolText } from "./oracle.ts";
+export { runTool, type ToolResult, toolBytes, toolText } from "./commands.ts";
+export { testWithTools } from "./oracle.ts";
 export { testReadme } from "./readme.ts";

@@ -1,0 +1,65 @@
+/** What is measured. To add a comparison, add a row. */
+import { wyrmCommand } from "@wyrm/testing/commands";
+import { generated, moduleBitcode, moduleText, smallFiles } from "./inputs.ts";
+import type { Command } from "./measure.ts";
+import type { Metric } from "./report.ts";
+import { type Shape, shapes } from "./shapes.ts";
+
+export interface Row {
+  readonly name: string;
+  /** What the second command is, for the report. */
+  readonly against: string;
+  /** Our command and the one it is compared with. Each writes its result, a file or a folder, to `out`. */
+  readonly commands: (out: string) => readonly [ours: Command, reference: Command];
+  /** The most that each metric may be. Time and memory are reported with or without a target. */
+  readonly targets: Partial<Record<Metric, number>>;
+}
+
+const wyrm = (...args: string[]): Command => [...wyrmCommand(), ...args];
+
+/** A row in which both commands end in `INPUT -o OUT`. */
+function convert(name: string, input: () => string, ours: string[], llvm: Command, targets: Row["targets"]): Row {
+  const commands: Row["commands"] = (out) => [wyrm(...ours, input(), "-o", out), [...llvm, input(), "-o", out]];
+  return { name, against: llvm.join(" "), commands, targets };
+}
+
+function scaling(shape: Shape): Row {
+  const upgrade = (times: number, out: string) =>
+    wyrm("upgrade", generated(shape, times * shapes[shape].count), "-o", out);
+  return {
+    name: `scale-${shape}`,
+    against: "a tenth of the input",
+    commands: (out) => [upgrade(10, out), upgrade(1, out)],
+    targets: { time: 13, memory: 13 },
+  };
+}
+
+const optPerFile = 'mkdir "$2" && cd "$1" && for file in *.ll; do opt-22 -S "$file" -o "$2/$file" || exit; done';
+
+export const rows: readonly Row[] = [
+  convert("upgrade-large", () => moduleText("large"), ["upgrade"], ["opt-22", "-S"], { time: 0.8, memory: 2 }),
+  convert("upgrade-10mb", () => moduleText("medium"), ["upgrade"], ["opt-22", "-S"], { time: 1.3 }),
+  {
+    name: "upgrade-folder",
+    against: "opt-22 -S per file",
+    commands: (out) => [
+      wyrm("upgrade", smallFiles(), "--out-dir", out),
+      ["sh", "-c", optPerFile, "sh", smallFiles(), out],
+    ],
+    targets: { time: 0.05 },
+  },
+  {
+    name: "upgrade-tiny",
+    against: "node -e 0",
+    commands: (out) => [wyrm("upgrade", generated("functions", 1), "-o", out), [process.execPath, "-e", "0"]],
+    targets: { "extra ms": 60 },
+  },
+  convert("dis-large", () => moduleBitcode("large"), ["dis"], ["llvm-dis-22"], { time: 1.3, memory: 2 }),
+  convert("as-large", () => moduleText("large"), ["as"], ["llvm-as-22"], { time: 0.8, memory: 2, size: 1.1 }),
+  convert("bitcode-large", () => moduleBitcode("large"), ["upgrade", "--emit", "bc"], ["opt-22"], {
+    time: 0.7,
+    memory: 2,
+    size: 1.1,
+  }),
+  ...(Object.keys(shapes) as Shape[]).map(scaling),
+];
