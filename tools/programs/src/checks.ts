@@ -1,0 +1,93 @@
+/** What must hold for each program. A check throws when it does not. */
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { runTool, toolText, wyrmCommand } from "@wyrm/testing/commands";
+import { codeOf, expectSame } from "./compare.ts";
+import { clang, type Variant } from "./inputs.ts";
+
+/** `inputs` is the folder that `inputsOf` gives, and `work` an empty one. */
+type Check = (variant: Variant, inputs: string, work: string) => void;
+
+const read = (file: string): string => readFileSync(file, "utf8");
+
+/** A warning is a failure too: it is how both Wyrm and LLVM say that they dropped debug info. */
+function runCleanly(program: string, ...args: string[]): void {
+  const { status, stderr } = runTool(program, args);
+  if (status !== 0 || stderr !== "")
+    throw new Error(`${[program, ...args].join(" ")} ended with ${status}:\n${stderr}`);
+}
+
+function upgrade(input: string, output: string, ...flags: string[]): string {
+  runCleanly(...wyrmCommand(), "upgrade", ...flags, input, "-o", output);
+  return output;
+}
+
+function disassemble(bitcode: string): string {
+  runCleanly("llvm-dis-22", bitcode, "-o", `${bitcode}.ll`);
+  return read(`${bitcode}.ll`);
+}
+
+function expectSameBehaviour(variant: Variant, inputs: string, upgraded: string, ...flags: string[]): void {
+  const program = `${upgraded}.program`;
+  runCleanly("opt-22", "-passes=verify", "-disable-output", upgraded);
+  runCleanly(
+    clang(variant, 22),
+    `-O${variant.level}`,
+    "-Wno-override-module",
+    ...flags,
+    upgraded,
+    "-lm",
+    "-o",
+    program,
+  );
+  expectSame("the program's output", read(join(inputs, "expected.txt")), toolText(program, []));
+}
+
+function expectDebugInfo({ debug }: Variant, ir: string): void {
+  if (debug && !/, !dbg !\d/.test(ir)) throw new Error("the debug locations are gone");
+}
+
+const twice: Check = (_, inputs, work) => {
+  const once = upgrade(join(inputs, "input.ll"), join(work, "once.ll"));
+  const body = (file: string): string => read(file).replace(/^; ModuleID = .*\n/, "");
+  expectSame("the second upgrade", body(once), body(upgrade(once, join(work, "twice.ll"))));
+};
+
+const clangChecks: Record<string, Check> = {
+  text(variant, inputs, work) {
+    const upgraded = upgrade(join(inputs, "input.ll"), join(work, "upgraded.ll"));
+    // LLVM 22 still reads some typed pointers, so compiling is no proof that they are gone.
+    if (
+      read(upgraded)
+        .replace(/"[^"]*"|;.*/g, "")
+        .includes("*")
+    )
+      throw new Error("a typed pointer is left");
+    expectDebugInfo(variant, read(upgraded));
+    expectSameBehaviour(variant, inputs, upgraded);
+  },
+  twice,
+  bitcode(variant, inputs, work) {
+    const upgraded = upgrade(join(inputs, "input.bc"), join(work, "upgraded.bc"));
+    expectDebugInfo(variant, disassemble(upgraded));
+    expectSameBehaviour(variant, inputs, upgraded, "-flto", "-fuse-ld=lld");
+  },
+};
+
+const rustChecks: Record<string, Check> = {
+  text(_, inputs, work) {
+    const input = join(inputs, "input.ll");
+    runCleanly("llvm-as-22", input, "-o", join(work, "llvm.bc"));
+    const ours = read(upgrade(input, join(work, "upgraded.ll")));
+    expectSame("our text", codeOf(disassemble(join(work, "llvm.bc"))), codeOf(ours));
+  },
+  twice,
+  bitcode(_, inputs, work) {
+    const input = join(inputs, "input.bc");
+    const ours = disassemble(upgrade(input, join(work, "upgraded.bc")));
+    expectSame("LLVM's reading of our bitcode", codeOf(toolText("llvm-dis-22", [input, "-o", "-"])), codeOf(ours));
+  },
+};
+
+export const checksFor = ({ language }: Variant): Record<string, Check> =>
+  language === "rs" ? rustChecks : clangChecks;

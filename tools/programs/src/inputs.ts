@@ -1,0 +1,73 @@
+/** What clang 14 and rustc make of the programs in `sources/`, cached until a source or a flag changes. */
+import { createHash } from "node:crypto";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { extname, join, parse } from "node:path";
+import { cached, toolBytes } from "@wyrm/testing/commands";
+
+const sources = join(import.meta.dirname, "../sources");
+const cacheFolder = join(import.meta.dirname, "../.cache");
+
+/** A program with one choice of flags. */
+export interface Variant {
+  /** Such as `json-O2-g`. */
+  readonly name: string;
+  readonly language: "c" | "cpp" | "rs";
+  readonly source: string;
+  readonly level: "0" | "2";
+  readonly debug: boolean;
+}
+
+const files = readdirSync(sources).sort();
+const headers = files.filter((file) => extname(file) === ".h");
+
+export const variants: readonly Variant[] = files
+  .filter((file) => !headers.includes(file))
+  .flatMap((source) =>
+    (["0", "2"] as const).flatMap((level) =>
+      [false, true].map((debug) => ({
+        name: `${parse(source).name}-O${level}${debug ? "-g" : ""}`,
+        language: extname(source).slice(1) as Variant["language"],
+        source,
+        level,
+        debug,
+      })),
+    ),
+  );
+
+export const clang = ({ language }: Variant, release: number): string =>
+  `${language === "cpp" ? "clang++" : "clang"}-${release}`;
+
+function compileWithClang(variant: Variant, flags: string[], folder: string): void {
+  const compile = (...args: string[]) =>
+    toolBytes(clang(variant, 14), [...flags, join(sources, variant.source), ...args]);
+  compile("-S", "-emit-llvm", "-o", join(folder, "input.ll"));
+  compile("-c", "-emit-llvm", "-o", join(folder, "input.bc"));
+  compile("-lm", "-o", join(folder, "program"));
+  writeFileSync(join(folder, "expected.txt"), toolBytes(join(folder, "program"), []));
+}
+
+function compileWithRustc({ source }: Variant, flags: string[], folder: string): void {
+  const outputs = ["--emit=llvm-ir,llvm-bc", "--crate-name=input", `--out-dir=${folder}`];
+  toolBytes("rustc", [...flags, ...outputs, join(sources, source)]);
+}
+
+function flagsOf({ language, level, debug }: Variant): string[] {
+  const flags = {
+    // Two releases of clang may fuse different multiplications and additions, which would change the output.
+    c: [`-O${level}`, "-ffp-contract=off"],
+    cpp: [`-O${level}`, "-ffp-contract=off", "-std=c++17"],
+    rs: [`-Copt-level=${level}`, "-Ccodegen-units=1", "--edition=2021"],
+  }[language];
+  return debug ? [...flags, "-g"] : flags;
+}
+
+/** A folder with `input.ll` and `input.bc`, and for C and C++ `expected.txt`: what the clang 14 build prints. */
+export function inputsOf(variant: Variant): string {
+  const flags = flagsOf(variant);
+  const hash = createHash("sha256").update(flags.join(" "));
+  for (const file of [variant.source, ...headers]) hash.update(readFileSync(join(sources, file)));
+  return cached(join(cacheFolder, `${variant.name}.${hash.digest("hex").slice(0, 8)}`), (folder) => {
+    mkdirSync(folder);
+    (variant.language === "rs" ? compileWithRustc : compileWithClang)(variant, flags, folder);
+  });
+}
