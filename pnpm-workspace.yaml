@@ -12,3 +12,6 @@ publicHoistPattern:
 
 verifyDepsBeforeRun: false
 updateNotifier: false
+
+# The top level's `prepare` is for `npm install git+...`. It calls pnpm, which must not call it back.
+ignoreScripts: true
