@@ -1,0 +1,118 @@
+import type { Context } from "./context.ts";
+import { invalid } from "./errors.ts";
+import type { IrFunction } from "./function.ts";
+import { createInstruction, rawInstruction } from "./instructions/instruction.ts";
+import { NO_RECORDS } from "./instructions/instruction-core.ts";
+import type { Instruction, PhiInstruction } from "./instructions/instruction-types.ts";
+import { LocalBase } from "./instructions/uses.ts";
+import type { DebugRecord } from "./metadata/value-holders.ts";
+import type { SimpleType } from "./types/types.ts";
+import { writable } from "./writable.ts";
+
+/** A list of instructions that ends in a terminator. Its uses are the terminators and the phis that name it. */
+export class BasicBlock extends LocalBase implements Iterable<Instruction> {
+  readonly kind = "block";
+  readonly type: SimpleType;
+  readonly parent: IrFunction | null = null;
+  readonly previous: BasicBlock | null = null;
+  readonly next: BasicBlock | null = null;
+  readonly first: Instruction | null = null;
+  readonly last: Instruction | null = null;
+  /** @internal Records left behind by a removed last instruction. The next one appended takes them. */
+  trailingRecords: readonly DebugRecord[] = NO_RECORDS;
+
+  /** A block in no function. `IrFunction.addBlock` makes one in place. */
+  constructor(context: Context, name = "") {
+    super(name);
+    this.type = context.label;
+  }
+
+  get function(): IrFunction | null {
+    return this.parent;
+  }
+
+  get terminator(): Instruction | null {
+    return this.last?.isTerminator ? this.last : null;
+  }
+
+  /** One entry for each edge that leaves it. */
+  get successors(): BasicBlock[] {
+    return this.last === null ? [] : this.last.successors;
+  }
+
+  /** One entry for each edge that enters it. */
+  get predecessors(): BasicBlock[] {
+    return this.uses.filter(({ user }) => user.isTerminator).map(({ user }) => user.parent!);
+  }
+
+  get phis(): PhiInstruction[] {
+    const phis: PhiInstruction[] = [];
+    for (let at = this.first; at?.opcode === "phi"; at = at.next) phis.push(at);
+    return phis;
+  }
+
+  get firstNonPhi(): Instruction | null {
+    let at = this.first;
+    while (at?.opcode === "phi") at = at.next;
+    return at;
+  }
+
+  /** Walks the instructions. The current one may be moved or erased; what is inserted just after it is skipped. */
+  *[Symbol.iterator](): Iterator<Instruction> {
+    for (let at = this.first; at !== null; ) {
+      const { next } = at;
+      yield at;
+      at = next;
+    }
+  }
+
+  /** Puts an instruction at the end, taking it from wherever it was. */
+  append(instruction: Instruction): void {
+    const raw = rawInstruction(instruction);
+    if (raw.parent !== null) raw.leaveFor(this);
+    raw.link(this, null);
+  }
+
+  /** Makes the phis of this block take from `to` what they took from `from`. */
+  replaceIncomingBlock(from: BasicBlock, to: BasicBlock): void {
+    for (const phi of this.phis) {
+      for (let i = 1; i < phi.operands.length; i += 2) if (phi.operands[i] === from) phi.setOperand(i, to);
+    }
+  }
+
+  /** Moves `position` and all after it to a new block, which this one then branches to. Phis follow. */
+  splitBefore(position: Instruction, name = ""): BasicBlock {
+    if (this.parent === null || position.parent !== this)
+      throw invalid("a block can only be split at its own instruction");
+    if (position.opcode === "phi" || position.isPad)
+      throw invalid(`a block cannot be split before its ${position.opcode}`);
+    const tail = new BasicBlock(this.type.context, name);
+    this.parent.insertBlock(tail, this.next);
+    for (let at: Instruction | null = position; at !== null; ) {
+      const { next, debugRecords }: Instruction = at;
+      at.debugRecords = NO_RECORDS;
+      tail.append(at);
+      at.debugRecords = debugRecords;
+      at = next;
+    }
+    const branch = createInstruction("br", this.type.context.void, [tail]);
+    branch.debugLocation = position.debugLocation;
+    branch.sourceOffset = position.sourceOffset;
+    this.append(branch);
+    for (const successor of new Set(tail.successors)) successor.replaceIncomingBlock(this, tail);
+    return tail;
+  }
+
+  /** Takes it out of its function, instructions and all. Whatever still names it or them must be changed. */
+  remove(): void {
+    const fn = this.parent;
+    if (fn === null) return;
+    fn.buildUseLists();
+    for (const instruction of this) {
+      rawInstruction(instruction).unregister();
+      writable(instruction).id = -1;
+    }
+    fn.unlinkBlock(this);
+    writable(this as BasicBlock).id = -1;
+  }
+}

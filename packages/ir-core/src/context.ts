@@ -1,0 +1,134 @@
+import { invalid } from "./errors.ts";
+import { limits } from "./limits.ts";
+import { keyOf, Pool, poolOf } from "./pool.ts";
+import {
+  ArrayType,
+  checkMember,
+  FloatType,
+  FunctionType,
+  IntegerType,
+  PointerType,
+  SimpleType,
+  StructType,
+  TargetType,
+  type Type,
+  VectorType,
+} from "./types/types.ts";
+
+/** Owns the types and constants that modules may share. It never keeps a module alive. */
+export class Context {
+  /** @internal */
+  readonly pool = new Pool(true);
+  /** @internal */
+  nextSerial = 0;
+  private readonly integerTypes = new Map<number, IntegerType>();
+
+  readonly void: SimpleType = new SimpleType(this, "void");
+  readonly label: SimpleType = new SimpleType(this, "label");
+  readonly metadata: SimpleType = new SimpleType(this, "metadata");
+  readonly token: SimpleType = new SimpleType(this, "token");
+  readonly x86_amx: SimpleType = new SimpleType(this, "x86_amx");
+  /** Legacy: LLVM 20 replaced it by `<1 x i64>`. */
+  readonly x86_mmx: SimpleType = new SimpleType(this, "x86_mmx");
+  readonly half: FloatType = new FloatType(this, "half", 16);
+  readonly bfloat: FloatType = new FloatType(this, "bfloat", 16);
+  readonly float: FloatType = new FloatType(this, "float", 32);
+  readonly double: FloatType = new FloatType(this, "double", 64);
+  readonly x86_fp80: FloatType = new FloatType(this, "x86_fp80", 80);
+  readonly fp128: FloatType = new FloatType(this, "fp128", 128);
+  readonly ppc_fp128: FloatType = new FloatType(this, "ppc_fp128", 128);
+  readonly i1: IntegerType = this.integerType(1);
+  readonly i8: IntegerType = this.integerType(8);
+  readonly i16: IntegerType = this.integerType(16);
+  readonly i32: IntegerType = this.integerType(32);
+  readonly i64: IntegerType = this.integerType(64);
+  readonly i128: IntegerType = this.integerType(128);
+  /** `ptr` in address space 0. */
+  readonly ptr: PointerType = new PointerType(this, 0, null);
+
+  integerType(bits: number): IntegerType {
+    let type = this.integerTypes.get(bits);
+    if (type === undefined) {
+      checkRange(bits, 1, limits.integerWidth, "the width of an integer type");
+      type = new IntegerType(this, bits);
+      this.integerTypes.set(bits, type);
+    }
+    return type;
+  }
+
+  pointerType(addressSpace: number): PointerType {
+    if (addressSpace === 0) return this.ptr;
+    checkRange(addressSpace, 0, limits.addressSpace, "an address space");
+    return this.intern(`p${addressSpace}`, [], () => new PointerType(this, addressSpace, null));
+  }
+
+  /** Legacy: a pointer that names what it points to, such as `i32*`. */
+  typedPointerType(pointee: Type, addressSpace = 0): PointerType {
+    if (addressSpace === 0 && pointee.pointerTo !== null) return pointee.pointerTo;
+    if (pointee.kind !== "function") checkMember(pointee, "what a pointer points to");
+    checkRange(addressSpace, 0, limits.addressSpace, "an address space");
+    const type = this.intern(`p${addressSpace}`, [pointee], () => new PointerType(this, addressSpace, pointee));
+    if (addressSpace === 0) pointee.pointerTo = type;
+    return type;
+  }
+
+  arrayType(element: Type, length: number | bigint): ArrayType {
+    return this.intern(`a${length}`, [element], () => {
+      checkMember(element, "an array element");
+      if (element.kind === "x86_amx") throw invalid("an array element cannot have type x86_amx");
+      checkRange(length, 0, 2n ** 64n - 1n, "the length of an array");
+      return new ArrayType(element, BigInt(length));
+    });
+  }
+
+  vectorType(element: Type, length: number, isScalable = false): VectorType {
+    return this.intern(`${isScalable ? "nxv" : "v"}${length}`, [element], () => {
+      const { kind } = element;
+      if (kind !== "integer" && kind !== "float" && kind !== "pointer" && kind !== "target") {
+        throw invalid(`a vector element cannot have type ${element}`);
+      }
+      checkRange(length, 1, 2 ** 32 - 1, "the length of a vector");
+      return new VectorType(element, length, isScalable);
+    });
+  }
+
+  /** A literal struct. `Module.createStruct` makes a named one. */
+  structType(fields: readonly Type[], isPacked = false): StructType {
+    return this.intern(isPacked ? "ps" : "s", fields, () => {
+      for (const field of fields) checkMember(field, "a struct field");
+      return new StructType(this, this.pool, "", fields.slice(), isPacked);
+    });
+  }
+
+  functionType(result: Type, parameters: readonly Type[], isVariadic = false): FunctionType {
+    return this.intern(isVariadic ? "vf" : "f", [result, ...parameters], () => {
+      if (result.kind === "function" || result.kind === "label" || result.kind === "metadata") {
+        throw invalid(`a function cannot return ${result}`);
+      }
+      const refused = parameters.find(({ kind }) => kind === "void" || kind === "function");
+      if (refused !== undefined) throw invalid(`a parameter cannot have type ${refused}`);
+      return new FunctionType(result, parameters.slice(), isVariadic);
+    });
+  }
+
+  targetType(name: string, types: readonly Type[] = [], integers: readonly number[] = []): TargetType {
+    const prefix = `t${JSON.stringify([name, integers])}`;
+    return this.intern(prefix, types, () => new TargetType(this, name, types.slice(), integers.slice()));
+  }
+
+  private intern<T extends Type>(prefix: string, parts: readonly Type[], make: () => T): T {
+    const { types } = poolOf(this.pool, parts);
+    const key = keyOf(prefix, parts);
+    let type = types.get(key) as T | undefined;
+    if (type === undefined) {
+      type = make();
+      types.set(key, type);
+    }
+    return type;
+  }
+}
+
+function checkRange(value: number | bigint, least: number, most: number | bigint, what: string): void {
+  if (value >= least && value <= most && Number.isInteger(Number(value))) return;
+  throw invalid(`${what} must be a whole number from ${least} to ${most}, not ${value}`);
+}

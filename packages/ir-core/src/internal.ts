@@ -1,0 +1,85 @@
+/** What Wyrm's other packages need beyond the public API. */
+export { attributeTable } from "./attributes/attribute-table.ts";
+export {
+  allocKinds,
+  captureBits,
+  floatClassBits,
+  memoryAccesses,
+  memoryLocations,
+  NO_ALLOC_COUNT,
+  packPair,
+  unpackPair,
+  unwindTableKinds,
+} from "./attributes/packed.ts";
+export { MAX_CALLING_CONVENTION } from "./calling-conventions.ts";
+export { constantMapper, rebuildConstant } from "./constants/constant-mapper.ts";
+export { blockAddressIn, compactInteger } from "./constants/create.ts";
+export {
+  addFinite,
+  bitLength,
+  convertFloatBits,
+  type FloatParts,
+  floatBitsOfNumber,
+  numberOfFloatBits,
+  packFloat,
+  QUIET_PAYLOAD,
+  unpackFloat,
+} from "./constants/floats.ts";
+export { invalid, placed } from "./errors.ts";
+export { forEachGlobalUser, mapConstantsOf, replaceGlobals } from "./global-uses.ts";
+export {
+  alignmentCode,
+  createInstruction,
+  FLAG_MASK,
+  RawInstruction,
+  rawInstruction,
+} from "./instructions/instruction.ts";
+export {
+  atomicOperations,
+  atomicOrderings,
+  bitsOfFlags,
+  FAST_MATH_BITS,
+  flagBit,
+  flagsOf,
+  floatPredicates,
+  intPredicates,
+  type OpcodeInfo,
+  opcodes,
+} from "./instructions/opcodes.ts";
+export {
+  compareResultTypeOf,
+  elementTypeOf,
+  fieldNumberOf,
+  gepResultTypeOf,
+  indexedTypeOf,
+  pathTypeOf,
+  shuffleResultTypeOf,
+} from "./instructions/result-types.ts";
+export { nestingError } from "./limits.ts";
+export { fixedMetadataKinds } from "./metadata/attachments.ts";
+export {
+  type DIField,
+  type DIFieldType,
+  type DILayout,
+  diLayout,
+  diTable,
+  type NodeValue,
+} from "./metadata/di-table.ts";
+export { type Enumeration, enumerations } from "./metadata/dwarf.ts";
+export { fieldIndex, RawNode, rawNode } from "./metadata/nodes.ts";
+export { mapMetadataRoots } from "./metadata/roots.ts";
+export { uniqueMetadata } from "./metadata/uniquing.ts";
+export { valuesIn } from "./metadata/value-holders.ts";
+export { CURRENT_RELEASE, OLDEST_RELEASE, Origin } from "./origin.ts";
+export {
+  allNodes,
+  belongsToModule,
+  createGlobal,
+  deferBody,
+  expressionFlagBits,
+  insertGlobal,
+} from "./reader-support.ts";
+export { escapeBytes, quoteName, quoteString } from "./text-bytes.ts";
+export { mapParts, memberTypeOf, partsOf, shapedLike } from "./types/type-queries.ts";
+export { structBodyText, typeText } from "./types/type-text.ts";
+export { writable } from "./writable.ts";

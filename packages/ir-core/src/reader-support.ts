@@ -1,0 +1,46 @@
+/** The members of a module that only Wyrm's own readers, writers and upgrades may reach. */
+import type { ConstantExpression } from "./constants/constants.ts";
+import { IrFunction } from "./function.ts";
+import { GlobalAlias, GlobalIFunc, type GlobalValue, GlobalVariable } from "./globals.ts";
+import type { RawNode } from "./metadata/nodes.ts";
+import type { Module } from "./module.ts";
+import type { FunctionType, PointerType, Type } from "./types/types.ts";
+
+/** A global outside the module's lists, whose `type` may be a typed pointer. An alias or ifunc has no target yet. */
+export function createGlobal<Kind extends GlobalValue["kind"]>(
+  module: Module,
+  kind: Kind,
+  type: PointerType,
+  valueType: Type,
+): Extract<GlobalValue, { kind: Kind }> {
+  const globalClass = kind === "variable" ? GlobalVariable : kind === "alias" ? GlobalAlias : GlobalIFunc;
+  const global =
+    kind === "function"
+      ? new IrFunction(module, type, valueType as FunctionType)
+      : new globalClass(module, type, valueType);
+  return global as Extract<GlobalValue, { kind: Kind }>;
+}
+
+/** Puts a global from `createGlobal` at the end of its list. */
+export function insertGlobal<T extends GlobalValue>(global: T, name: string): T {
+  return global.module.insertGlobal(global, name);
+}
+
+/** Makes a function a definition whose body `load` builds when someone first looks at it. */
+export function deferBody(fn: IrFunction, load: () => void): void {
+  fn.bodyLoader = load;
+}
+
+/** Every node made for the module, indexed by id, whether or not anything still refers to it. */
+export function allNodes(module: Module): readonly RawNode[] {
+  return module.nodes;
+}
+
+export function expressionFlagBits(expression: ConstantExpression): number {
+  return expression.flagBits;
+}
+
+/** False if a constant certainly mentions no global and no named struct. */
+export function belongsToModule(constant: ConstantExpression["operands"][number]): boolean {
+  return !constant.pool.isShared;
+}
