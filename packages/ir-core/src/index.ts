@@ -121,3 +121,7 @@ export type {
   VectorType,
 } from "./types/types.ts";
 export { type InlineAsm, inlineAsm, isConstant, isLocal, type LocalValue, type Value } from "./values.ts";
+export * from "./intrinsics/exports.ts";
+export * from "./verifier/exports.ts";
+export * from "./builder/exports.ts";
+export * from "./folding/exports.ts";

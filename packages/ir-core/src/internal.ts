@@ -83,3 +83,7 @@ export { escapeBytes, quoteName, quoteString } from "./text-bytes.ts";
 export { mapParts, memberTypeOf, partsOf, shapedLike } from "./types/type-queries.ts";
 export { structBodyText, typeText } from "./types/type-text.ts";
 export { writable } from "./writable.ts";
+export * from "./intrinsics/internal-exports.ts";
+export * from "./verifier/internal-exports.ts";
+export * from "./builder/internal-exports.ts";
+export * from "./folding/internal-exports.ts";
