@@ -1,1 +1,1 @@
-export {};
+export { declareIntrinsic } from "./declare.ts";
