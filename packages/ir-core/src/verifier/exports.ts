@@ -1,1 +1,1 @@
-export {};
+export { DominatorTree } from "./dominator-tree.ts";

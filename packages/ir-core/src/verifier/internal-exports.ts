@@ -1,1 +1,2 @@
-export {};
+export { operationProblem } from "./operations.ts";
+export { isFloatingPointData, isSized } from "./type-traits.ts";
