@@ -34,12 +34,7 @@ export function declareIntrinsic(module: Module, name: string, overloadTypes: re
 }
 
 /** The mangled name. Where that is ambiguous, it ends in the first number that no other signature has taken. */
-export function intrinsicSymbol(
-  module: Module,
-  name: string,
-  overloads: readonly Type[],
-  signature: FunctionType,
-): string {
+function intrinsicSymbol(module: Module, name: string, overloads: readonly Type[], signature: FunctionType): string {
   const mangled = mangleName(name, overloads);
   if (!overloads.some(isSpelledAmbiguously)) return mangled;
   for (let number = 0; ; number++) {

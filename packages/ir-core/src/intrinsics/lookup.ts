@@ -35,6 +35,10 @@ export function findIntrinsic(name: string): Intrinsic | null {
   return entry !== null && (prefix === name || entry.overloadCount > 0) ? entry : null;
 }
 
+export function intrinsicNames(): string[] {
+  return [...splitEntries(intrinsicTable).keys()];
+}
+
 /** Whether a name is among those that LLVM 22 keeps for a target, such as `llvm.x86.*`. */
 export function isTargetIntrinsic(name: string): boolean {
   return /^llvm\.(aarch64|amdgcn|arm|bpf|dx|hexagon|loongarch|mips|nvvm|ppc|r600|riscv|s390|spv|ve|wasm|x86|xcore)\./.test(

@@ -1,0 +1,121 @@
+/** Garbage collection and statepoints. */
+import { type AnyCallInstruction, isCall } from "../../instructions/instruction-types.ts";
+import { scalarTypeOf } from "../../types/type-queries.ts";
+import type { FunctionType, PointerType, Type } from "../../types/types.ts";
+import { isConstant, type Value } from "../../values.ts";
+import { stripPointerCasts } from "../pointer-casts.ts";
+import { type CheckTable, integerAt, need, needRange, typeAt } from "./check.ts";
+
+/** The id, the patch size, the callee, its number of arguments and the flags come before those arguments. */
+const FIRST_WRAPPED_ARGUMENT = 5;
+
+/** The built-in strategies that manage pointers in address space 1 and no others. */
+const strategiesWithHeapSpace = ["statepoint-example", "coreclr"];
+
+function rootProblem({ operands }: AnyCallInstruction): string | null {
+  const slot = stripPointerCasts(operands[0]!);
+  const description = operands[1]!;
+  if (slot.kind !== "instruction" || slot.opcode !== "alloca") return "needs an alloca as its root";
+  return (
+    need(isConstant(description), "a constant as its metadata") ??
+    need(slot.allocatedType.kind === "pointer" || description.kind !== "zero", "metadata for a root that is no pointer")
+  );
+}
+
+function isStatepoint(value: Value | null): value is AnyCallInstruction {
+  const name = value !== null && isCall(value) ? value.calledFunction?.name : undefined;
+  return name?.startsWith("llvm.experimental.gc.statepoint.") === true;
+}
+
+function wrappedTypeOf(statepoint: AnyCallInstruction): FunctionType | null {
+  const type = statepoint.attributes.parameter(2).get("elementtype")?.type;
+  return type?.kind === "function" ? type : null;
+}
+
+function statepointProblem(call: AnyCallInstruction): string | null {
+  const wrapped = wrappedTypeOf(call);
+  if (wrapped === null) return "needs an 'elementtype' attribute with a function type on its callee";
+  const memory = call.attributes.fn.get("memory");
+  const { parameters, isVariadic, result } = wrapped;
+  const count = integerAt(call, 3) ?? parameters.length;
+  const end = FIRST_WRAPPED_ARGUMENT + count;
+  return (
+    need(memory === undefined || mayWriteBeyondArguments(memory.value), "to be able to write any memory") ??
+    needRange(call, 1, "a number of bytes to patch", 0, Number.POSITIVE_INFINITY) ??
+    needRange(call, 4, "flags", 0, 3) ??
+    need(!isVariadic || result.kind === "void", "a variadic callee to return void", result) ??
+    need(
+      isVariadic ? count >= parameters.length : count === parameters.length,
+      `the argument count of ${wrapped}`,
+      count,
+    ) ??
+    need(
+      call.argumentCount === end + 2 && integerAt(call, end) === 0 && integerAt(call, end + 1) === 0,
+      `its callee's ${count} arguments and then two zeros, with all else in operand bundles`,
+    ) ??
+    need(
+      parameters.every((type, i) => type === typeAt(call, FIRST_WRAPPED_ARGUMENT + i)),
+      `arguments that fit ${wrapped}`,
+    )
+  );
+}
+
+/** Two bits stand for each location, the higher for writing, and arguments come first. */
+function mayWriteBeyondArguments(effects: bigint): boolean {
+  return (effects & 0xaaan) !== 0n && effects >> 2n !== 0n;
+}
+
+function isUndefined({ kind }: Value): boolean {
+  return kind === "undef" || kind === "poison";
+}
+
+function resultProblem(call: AnyCallInstruction): string | null {
+  const token = call.operands[0]!;
+  if (isUndefined(token)) return null;
+  if (!isStatepoint(token)) return "needs the token of a statepoint";
+  const result = wrappedTypeOf(token)?.result ?? call.type;
+  return need(call.type === result, `the result type of the statepoint's callee, ${result}`, call.type);
+}
+
+/** On the exceptional path the token is a landing pad, which stands for the one `invoke` that leads to it. */
+function sourceOfToken(token: Value): Value | null {
+  if (token.kind !== "instruction" || token.opcode !== "landingpad") return token;
+  const predecessors = new Set(token.parent?.predecessors);
+  return predecessors.size === 1 ? [...predecessors][0]!.terminator : null;
+}
+
+function relocationProblem(call: AnyCallInstruction): string | null {
+  const result = scalarTypeOf(call.type);
+  if (result.kind !== "pointer") return need(false, "to return a pointer or a vector of pointers", call.type);
+  if (isUndefined(call.operands[0]!)) return null;
+  const statepoint = sourceOfToken(call.operands[0]!);
+  if (!isStatepoint(statepoint)) return "needs the token of a statepoint, or a landing pad that only one leads to";
+  const live = statepoint.bundles.find(({ tag }) => tag === "gc-live")?.values ?? [];
+  const [base, derived] = [integerAt(call, 1), integerAt(call, 2)];
+  if (base === null || derived === null) return null;
+  if (live[base] === undefined || live[derived] === undefined) {
+    return need(false, `indices among the ${live.length} values of "gc-live"`, `${base} and ${derived}`);
+  }
+  const isManaged = result.addressSpace === 1 || !strategiesWithHeapSpace.includes(call.function?.gc ?? "");
+  return (
+    need(relocatesTo(live[derived].type, call.type, result), `a result like ${live[derived].type}`, call.type) ??
+    need(isManaged, "a pointer that the collector manages, in address space 1", call.type)
+  );
+}
+
+function relocatesTo(source: Type, result: Type, pointer: PointerType): boolean {
+  return scalarTypeOf(source) === pointer && source.kind === result.kind;
+}
+
+export function gcChecks(): CheckTable {
+  return [
+    [
+      /^(gc(root|read|write)|experimental\.gc\.(statepoint|result|relocate))$/,
+      (call) => need(call.function?.gc !== "", "to be in a function that names a 'gc' strategy"),
+    ],
+    [/^gcroot$/, rootProblem],
+    [/^experimental\.gc\.statepoint$/, statepointProblem],
+    [/^experimental\.gc\.result$/, resultProblem],
+    [/^experimental\.gc\.relocate$/, relocationProblem],
+  ];
+}
