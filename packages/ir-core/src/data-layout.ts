@@ -47,7 +47,7 @@ export class DataLayout {
     for (const spec of `${DEFAULTS}${text === "" ? "" : "-"}${text}`.split("-")) {
       if (spec === "e" || spec === "E") settings.order = spec;
       else if (/^[PAG]\d+$/.test(spec)) settings[spec[0] as "P" | "A" | "G"] = addressSpaceIn(spec, spec.slice(1));
-      else this.readSpec(spec);
+      else if (spec !== "") this.readSpec(spec);
     }
     this.text = text;
     this.isBigEndian = settings.order === "E";

@@ -165,6 +165,12 @@ export class IrFunction extends GlobalObject<FunctionType> {
     }
   }
 
+  /** @internal Bitcode keeps a definition's attachments, and once kept its personality, in the body. */
+  override loadDetails(): void {
+    super.loadDetails();
+    if (this.bodyLoader !== null && !this.module.isLoadingDetails) this.loadBody(this.bodyLoader);
+  }
+
   /** @internal */
   unlinkBlock(block: BasicBlock): void {
     const { previous, next } = block;

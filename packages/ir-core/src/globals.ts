@@ -42,14 +42,12 @@ export abstract class GlobalBase<T extends Type = Type> extends ConstantBase<Poi
   /** Whether it is marked `dso_local`. Local linkage and a visibility other than the default imply it as well. */
   isDsoLocal = false;
   partition = "";
-  /** A kind may occur more than once. */
-  attachments: readonly Attachment[] = NO_ATTACHMENTS;
   /** Where a reader found it, or -1. */
   sourceOffset = -1;
   /** @internal */
   symbolName = "";
-  /** @internal The initializer, aliasee or resolver; or a function's personality, prefix and prologue. */
-  readonly contents: (Constant | null)[] = [null, null, null];
+  private readonly storedContents: (Constant | null)[] = [null, null, null];
+  private storedAttachments: readonly Attachment[] = NO_ATTACHMENTS;
 
   /** @internal */
   constructor(module: Module, type: PointerType, valueType: T) {
@@ -73,7 +71,29 @@ export abstract class GlobalBase<T extends Type = Type> extends ConstantBase<Poi
 
   /** Whether its definition is in another module. */
   get isDeclaration(): boolean {
-    return this.contents[0] === null;
+    return this.storedContents[0] === null;
+  }
+
+  /** A kind may occur more than once. */
+  get attachments(): readonly Attachment[] {
+    this.loadDetails();
+    return this.storedAttachments;
+  }
+
+  set attachments(attachments: readonly Attachment[]) {
+    this.loadDetails();
+    this.storedAttachments = attachments;
+  }
+
+  /** @internal The initializer, aliasee or resolver; or a function's personality, prefix and prologue. */
+  get contents(): (Constant | null)[] {
+    this.loadDetails();
+    return this.storedContents;
+  }
+
+  /** @internal */
+  loadDetails(): void {
+    this.module.loadDetails();
   }
 
   getMetadata(kind: string): MetadataNode | null {

@@ -17,6 +17,7 @@ export {
   memoryAttribute,
 } from "./attributes/packed.ts";
 export { BasicBlock } from "./block.ts";
+export * from "./builder/exports.ts";
 export { callingConventions } from "./calling-conventions.ts";
 export type {
   BlockAddress,
@@ -53,6 +54,7 @@ export {
 export { Context } from "./context.ts";
 export { DataLayout, type StructLayout } from "./data-layout.ts";
 export { type Diagnostic, type ErrorKind, formatDiagnostic, IrError, type Place } from "./errors.ts";
+export * from "./folding/exports.ts";
 export type { Argument, IrFunction } from "./function.ts";
 export type { GlobalUser } from "./global-uses.ts";
 export {
@@ -82,6 +84,7 @@ export type {
   TailKind,
 } from "./instructions/opcodes.ts";
 export type { LocalValueBase, Use } from "./instructions/uses.ts";
+export * from "./intrinsics/exports.ts";
 export { limits } from "./limits.ts";
 export type { Attachment } from "./metadata/attachments.ts";
 export type { DIFields, DIKind } from "./metadata/di-table.ts";
@@ -121,7 +124,4 @@ export type {
   VectorType,
 } from "./types/types.ts";
 export { type InlineAsm, inlineAsm, isConstant, isLocal, type LocalValue, type Value } from "./values.ts";
-export * from "./intrinsics/exports.ts";
 export * from "./verifier/exports.ts";
-export * from "./builder/exports.ts";
-export * from "./folding/exports.ts";

@@ -11,6 +11,7 @@ export {
   unpackPair,
   unwindTableKinds,
 } from "./attributes/packed.ts";
+export * from "./builder/internal-exports.ts";
 export { MAX_CALLING_CONVENTION } from "./calling-conventions.ts";
 export { constantMapper, rebuildConstant } from "./constants/constant-mapper.ts";
 export { blockAddressIn, compactInteger } from "./constants/create.ts";
@@ -26,6 +27,7 @@ export {
   unpackFloat,
 } from "./constants/floats.ts";
 export { invalid, placed } from "./errors.ts";
+export * from "./folding/internal-exports.ts";
 export { forEachGlobalUser, mapConstantsOf, replaceGlobals } from "./global-uses.ts";
 export {
   alignmentCode,
@@ -55,6 +57,7 @@ export {
   pathTypeOf,
   shuffleResultTypeOf,
 } from "./instructions/result-types.ts";
+export * from "./intrinsics/internal-exports.ts";
 export { nestingError } from "./limits.ts";
 export { fixedMetadataKinds } from "./metadata/attachments.ts";
 export {
@@ -76,14 +79,13 @@ export {
   belongsToModule,
   createGlobal,
   deferBody,
+  deferDetails,
   expressionFlagBits,
   insertGlobal,
+  internNode,
 } from "./reader-support.ts";
 export { escapeBytes, quoteName, quoteString } from "./text-bytes.ts";
 export { mapParts, memberTypeOf, partsOf, shapedLike } from "./types/type-queries.ts";
 export { structBodyText, typeText } from "./types/type-text.ts";
-export { writable } from "./writable.ts";
-export * from "./intrinsics/internal-exports.ts";
 export * from "./verifier/internal-exports.ts";
-export * from "./builder/internal-exports.ts";
-export * from "./folding/internal-exports.ts";
+export { writable } from "./writable.ts";

@@ -41,8 +41,10 @@ export class Module {
   dataLayout: DataLayout = DataLayout.parse("");
   /** Module-level assembly. Every line ends in a newline. */
   inlineAsm = "";
-  /** `!name = !{...}`, in order. */
-  readonly namedMetadata = new Map<string, MetadataNode[]>();
+  /** @internal Set by a lazy reader; runs when metadata or a global's contents are first looked at. */
+  detailsLoader: (() => void) | null = null;
+  /** @internal */
+  isLoadingDetails = false;
   /** @internal */
   readonly pool = new Pool(false);
   /** @internal Every node made for this module, indexed by id. */
@@ -52,6 +54,7 @@ export class Module {
   /** @internal */
   globalUses: GlobalUses | null = null;
   private readonly lists: GlobalLists = { variable: [], function: [], alias: [], ifunc: [] };
+  private readonly namedNodes = new Map<string, MetadataNode[]>();
   private hasRemovedGlobals = false;
   private readonly symbols = new Map<string, GlobalValue>();
   private readonly structList: StructType[] = [];
@@ -65,6 +68,12 @@ export class Module {
     this.origin = origin;
     this.name = name;
     this.sourceFileName = name;
+  }
+
+  /** `!name = !{...}`, in order. */
+  get namedMetadata(): Map<string, MetadataNode[]> {
+    this.loadDetails();
+    return this.namedNodes;
   }
 
   get variables(): readonly GlobalVariable[] {
@@ -147,11 +156,19 @@ export class Module {
 
   /** Makes an identified struct, opaque if it has no `fields`. A name that is taken gets a numeric suffix. */
   createStruct(name: string, fields?: readonly Type[], isPacked = false): StructType {
-    const struct = new StructType(this.context, this.pool, this.unusedName(name, this.structsByName), [], false);
+    const struct = new StructType(this.context, this.pool, "", [], false);
     if (fields !== undefined) struct.setBody(fields, isPacked);
-    if (name !== "") this.structsByName.set(struct.name, struct);
+    this.renameStruct(struct, name);
     this.structList.push(struct);
     return struct;
+  }
+
+  /** Gives an identified struct another name. A name that is taken gets a numeric suffix. */
+  renameStruct(struct: StructType, name: string): void {
+    if (struct.pool !== this.pool || struct.isLiteral) throw invalid(`${struct} is not a named struct of this module`);
+    this.structsByName.delete(struct.name);
+    writable(struct).name = this.unusedName(name, this.structsByName);
+    if (name !== "") this.structsByName.set(struct.name, struct);
   }
 
   /** Above the id of every metadata node. */
@@ -185,6 +202,16 @@ export class Module {
     const { node } = isDistinct ? make() : this.nodeTable.intern(kind, values, make);
     for (const value of values) this.globalUses?.note(node, value);
     return node;
+  }
+
+  /** @internal */
+  loadDetails(): void {
+    const load = this.detailsLoader;
+    if (load === null) return;
+    this.detailsLoader = null;
+    this.isLoadingDetails = true;
+    load();
+    this.isLoadingDetails = false;
   }
 
   /** @internal */

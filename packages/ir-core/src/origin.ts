@@ -34,6 +34,8 @@ export class Origin {
   producer = "";
   /** Turns a `sourceOffset` into a position. Offset -1 gives the file alone, and a module built in memory null. */
   readonly locate: (sourceOffset: number) => Place | null;
+  /** The offsets of what has no object to hold one: `datalayout`, and `!name` for named metadata. */
+  readonly declarationOffsets = new Map<string, number>();
   private readonly cluesBySpelling = new Map<string, Clue>();
   private readonly omissionsByName = new Map<string, Omission>();
 

@@ -2,6 +2,7 @@
 import type { ConstantExpression } from "./constants/constants.ts";
 import { IrFunction } from "./function.ts";
 import { GlobalAlias, GlobalIFunc, type GlobalValue, GlobalVariable } from "./globals.ts";
+import type { NodeValue } from "./metadata/di-table.ts";
 import type { RawNode } from "./metadata/nodes.ts";
 import type { Module } from "./module.ts";
 import type { FunctionType, PointerType, Type } from "./types/types.ts";
@@ -29,6 +30,16 @@ export function insertGlobal<T extends GlobalValue>(global: T, name: string): T 
 /** Makes a function a definition whose body `load` builds when someone first looks at it. */
 export function deferBody(fn: IrFunction, load: () => void): void {
   fn.bodyLoader = load;
+}
+
+/** Leaves named metadata and the globals' attachments and contents to `load`, until someone first looks at one. */
+export function deferDetails(module: Module, load: () => void): void {
+  module.detailsLoader = load;
+}
+
+/** The module's shared node with this content; if there is none, the one that `make` gives becomes it. */
+export function internNode(module: Module, kind: string, values: readonly NodeValue[], make: () => RawNode): RawNode {
+  return module.nodeTable.intern(kind, values, make);
 }
 
 /** Every node made for the module, indexed by id, whether or not anything still refers to it. */
