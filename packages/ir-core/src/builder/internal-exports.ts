@@ -1,1 +1,1 @@
-export {};
+export { uniqueLocalNames } from "./local-names.ts";

@@ -1,0 +1,218 @@
+import {
+  type BlockAddress,
+  type Constant,
+  type ConstantExpression,
+  type ConstantInt,
+  type ConstantSplat,
+  type GlobalValue,
+  IrError,
+  type IrFunction,
+  isGlobal,
+  isZero,
+  type Module,
+  type Type,
+} from "@wyrm/ir-core";
+import { expressionFlagBits, opcodes, quoteName } from "@wyrm/ir-core/internal";
+import { floatText } from "./float-text.ts";
+import { flagsText } from "./keywords.ts";
+import { BAD_REFERENCE, Locals } from "./locals.ts";
+import { COMMA, type Output, SPACE, type Spelling, spell } from "./output.ts";
+import { SerialTable } from "./serial-table.ts";
+import type { TypeWriter } from "./types.ts";
+
+/** A longer splat keeps its short form, which LLVM reads as well, where LLVM would list the lanes. */
+const MAX_LISTED_LANES = 1 << 16;
+/** Bitcode shares the parts of a constant and text repeats them, so a small file can hold one with no end as text. */
+const MAX_PARTS = 2 ** 27;
+
+export class ConstantWriter {
+  private readonly out: Output;
+  private readonly types: TypeWriter;
+  /** For the constants that have no operands. */
+  private readonly spellings = new SerialTable<Spelling>();
+  private readonly partCounts = new SerialTable<number>();
+  /** For the functions that a `blockaddress` points into. */
+  private readonly localsByFunction = new Map<IrFunction, Locals>();
+
+  constructor(out: Output, types: TypeWriter, module: Module) {
+    this.out = out;
+    this.types = types;
+    let number = 0;
+    for (const globals of [module.variables, module.aliases, module.ifuncs, module.functions]) {
+      for (const { name, serial } of globals) if (name === "") this.spellings.set(serial, spell(`@${number++}`));
+    }
+  }
+
+  writeTyped(constant: Constant): void {
+    this.types.write(constant.type);
+    this.out.byte(SPACE);
+    this.write(constant);
+  }
+
+  write(constant: Constant): void {
+    const { serial } = constant;
+    const known = this.spellings.get(serial);
+    if (known !== undefined) {
+      this.out.put(known);
+    } else if (constant.kind === "bytes") {
+      this.out.text("c");
+      this.out.quoted(constant.bytes);
+    } else if (constant.operands.length === 0) {
+      this.out.put(this.spellings.set(serial, spell(leafText(constant))));
+    } else if (this.partCount(constant) <= MAX_PARTS) {
+      this.writeCompound(constant);
+    } else {
+      throw new IrError("unsupported", null, `a constant would have more than ${MAX_PARTS} parts as text`);
+    }
+  }
+
+  /** The mask of `shufflevector` lists its lanes even when they are equal, and has `poison` for `undef`. */
+  writeMask(mask: Constant): void {
+    const { out } = this;
+    const { type } = mask;
+    this.types.write(type);
+    out.byte(SPACE);
+    const lanes = mask.kind === "splat" ? lanesOf(mask) : mask.kind === "aggregate" ? mask.operands : null;
+    if (isUndefined(mask) || lanes?.every(isUndefined)) {
+      out.text("poison");
+    } else if (lanes === null) {
+      this.write(mask);
+    } else {
+      const texts = lanes.map((lane) => `${lane.type} ${lane.kind === "int" ? lane.compact : "poison"}`);
+      out.text(`<${texts.join(", ")}>`);
+    }
+  }
+
+  private partCount({ serial, operands }: Constant): number {
+    if (operands.length === 0) return 1;
+    let count = this.partCounts.get(serial);
+    if (count === undefined) {
+      count = 1;
+      for (const operand of operands) count += this.partCount(operand);
+      this.partCounts.set(serial, count);
+    }
+    return count;
+  }
+
+  private writeCompound(constant: Constant): void {
+    const { operands } = constant;
+    switch (constant.kind) {
+      case "aggregate":
+        this.writeList(operands, ...bracketsOf(constant.type));
+        break;
+      case "splat":
+        this.writeSplat(constant);
+        break;
+      case "expression":
+        this.writeExpression(constant);
+        break;
+      case "blockaddress":
+        this.writeBlockAddress(constant);
+        break;
+      case "ptrauth":
+        this.writeList(operands.slice(0, Math.max(2, operands.findLastIndex(isNonZero) + 1)), "ptrauth (", ")");
+        break;
+      default:
+        this.out.text(`${constant.kind} `);
+        this.write(operands[0]!);
+    }
+  }
+
+  private writeList(constants: readonly Constant[], open: string, close: string): void {
+    this.out.text(open);
+    for (let i = 0; i < constants.length; i++) {
+      if (i > 0) this.out.put(COMMA);
+      this.writeTyped(constants[i]!);
+    }
+    this.out.text(close);
+  }
+
+  /** LLVM has the short form for numbers only. */
+  private writeSplat(splat: ConstantSplat): void {
+    const { type, element, operands } = splat;
+    const isNumber = element.kind === "int" || element.kind === "float";
+    const lanes = isNumber ? null : lanesOf(splat);
+    if (lanes !== null) {
+      this.writeList(lanes, "<", ">");
+    } else if (isNumber || !type.isScalable) {
+      this.writeList(operands, "splat (", ")");
+    } else {
+      const vector = this.types.text(type);
+      this.writeList(
+        operands,
+        `shufflevector (${vector} insertelement (${vector} poison, `,
+        `, i64 0), ${vector} poison, <vscale x ${type.length} x i32> zeroinitializer)`,
+      );
+    }
+  }
+
+  private writeExpression(expression: ConstantExpression): void {
+    const { out, types } = this;
+    const { opcode, operands, predicate, inRange, inRangeIndex, sourceType, indices } = expression;
+    out.text(opcode + flagsText(expressionFlagBits(expression)));
+    if (predicate !== null) out.text(` ${predicate}`);
+    if (inRange !== null) out.text(` inrange(${inRange.start}, ${inRange.end})`);
+    out.text(" (");
+    if (sourceType !== null) {
+      types.write(sourceType);
+      out.put(COMMA);
+    }
+    for (let i = 0; i < operands.length; i++) {
+      if (i > 0) out.put(COMMA);
+      if (i - 1 === inRangeIndex) out.text("inrange ");
+      if (i === 2 && opcode === "shufflevector") this.writeMask(operands[i]!);
+      else this.writeTyped(operands[i]!);
+    }
+    if (indices !== null) out.text(`, ${indices.join(", ")}`);
+    if (opcodes[opcode].form === "cast") out.text(` to ${types.text(expression.type)}`);
+    out.text(")");
+  }
+
+  private writeBlockAddress({ operands, block }: BlockAddress): void {
+    const fn = block.parent;
+    const locals = (fn && this.localsByFunction.get(fn)) ?? new Locals(this.out);
+    if (fn !== null && !this.localsByFunction.has(fn)) {
+      locals.enter(fn);
+      this.localsByFunction.set(fn, locals);
+    }
+    this.out.text("blockaddress(");
+    this.write(operands[0]!);
+    this.out.put(COMMA);
+    locals.writeBlock(block);
+    this.out.text(")");
+  }
+}
+
+function leafText(constant: Constant): string {
+  if (isGlobal(constant)) return globalText(constant);
+  if (constant.kind === "int") return integerText(constant);
+  if (constant.kind === "float") return floatText(constant);
+  if (constant.kind !== "zero") return constant.kind;
+  const { kind } = constant.type;
+  return kind === "pointer" ? "null" : kind === "token" ? "none" : "zeroinitializer";
+}
+
+function globalText({ name }: GlobalValue): string {
+  return `@${name === "" ? BAD_REFERENCE : quoteName(name)}`;
+}
+
+function integerText({ type, compact }: ConstantInt): string {
+  return String(type.bits === 1 ? compact !== 0 : compact);
+}
+
+function bracketsOf(type: Type): readonly [open: string, close: string] {
+  if (type.kind === "struct") return type.isPacked ? ["<{ ", " }>"] : ["{ ", " }"];
+  return type.kind === "array" ? ["[", "]"] : ["<", ">"];
+}
+
+function lanesOf({ type, element }: ConstantSplat): Constant[] | null {
+  return type.isScalable || type.length > MAX_LISTED_LANES ? null : new Array<Constant>(type.length).fill(element);
+}
+
+function isUndefined({ kind }: Constant): boolean {
+  return kind === "undef" || kind === "poison";
+}
+
+function isNonZero(constant: Constant): boolean {
+  return !isZero(constant);
+}

@@ -1,0 +1,82 @@
+/** Writes a module as `llvm-dis` of LLVM 22 does, in one walk that numbers metadata and attribute groups on its way. */
+import { bytesOfText, type Comdat, IrError, type Module } from "@wyrm/ir-core";
+import { quoteName, quoteString, rawNode } from "@wyrm/ir-core/internal";
+import { GlobalWriter } from "./globals.ts";
+import { OperandWriter } from "./operands.ts";
+import { NEWLINE, Output } from "./output.ts";
+import { usedStructs } from "./used-structs.ts";
+
+/** The longest string that V8 can hold. */
+const MAX_STRING_LENGTH = 2 ** 29 - 24;
+
+/** The module as IR text. For a large module, `writeModule` is faster and has no limit on size. */
+export function printModule(module: Module): string {
+  const decoder = new TextDecoder();
+  let text = "";
+  writeModule(module, (chunk) => {
+    if (text.length + chunk.length > MAX_STRING_LENGTH) {
+      throw new IrError("unsupported", null, "the module's text is too long for one string; use writeModule");
+    }
+    text += decoder.decode(chunk, { stream: true });
+  });
+  return text;
+}
+
+/**
+ * Hands the module's text to `sink` in chunks of about 64 KB, which are the sink's to keep. The module need not be
+ * valid or current. Local values that share a name are renamed, in the module too, with a numeric suffix.
+ */
+export function writeModule(module: Module, sink: (chunk: Uint8Array) => void): void {
+  loadWhole(module);
+  const out = new Output(sink);
+  const structs = usedStructs(module);
+  const values = new OperandWriter(out, module);
+  const { types, attributes, metadata } = values;
+  const globals = new GlobalWriter(values, module);
+  const { variables, aliases, ifuncs, functions } = module;
+
+  writeHeader(out, module);
+  types.define(structs);
+  for (const { name, selection } of usedComdats(module)) out.text(`\n$${quoteName(name)} = comdat ${selection}\n`);
+  if (variables.length > 0) out.byte(NEWLINE);
+  for (const variable of variables) globals.writeVariable(variable);
+  for (const section of [aliases, ifuncs]) {
+    if (section.length > 0) out.byte(NEWLINE);
+    for (const global of section) globals.writeIndirect(global);
+  }
+
+  // These are printed later, but numbered before anything in a function's body.
+  for (const nodes of module.namedMetadata.values()) for (const node of nodes) metadata.number(rawNode(node));
+  for (const fn of functions) attributes.reserve(fn.attributes.fn);
+
+  for (const fn of functions) {
+    out.byte(NEWLINE);
+    globals.writeFunction(fn);
+  }
+  attributes.writeGroups();
+  metadata.writeNamed();
+  metadata.writeNumbered();
+  out.flush();
+}
+
+/** What a lazy reader has put off must be there before any table is sized by the number of nodes. */
+function loadWhole(module: Module): void {
+  void module.namedMetadata;
+  for (const fn of module.functions) void fn.entry;
+}
+
+function writeHeader(out: Output, { name, sourceFileName, dataLayout, targetTriple, inlineAsm }: Module): void {
+  if (name !== "" && !/[\r\n]/.test(name)) for (const byte of bytesOfText(`; ModuleID = '${name}'\n`)) out.byte(byte);
+  if (sourceFileName !== "") out.text(`source_filename = ${quoteString(sourceFileName)}\n`);
+  if (dataLayout.text !== "") out.text(`target datalayout = ${quoteString(dataLayout.text)}\n`);
+  if (targetTriple !== "") out.text(`target triple = ${quoteString(targetTriple)}\n`);
+  if (inlineAsm === "") return;
+  out.byte(NEWLINE);
+  for (const line of inlineAsm.replace(/\n$/, "").split("\n")) out.text(`module asm ${quoteString(line)}\n`);
+}
+
+function usedComdats({ functions, variables }: Module): Set<Comdat> {
+  const comdats = new Set<Comdat>();
+  for (const globals of [functions, variables]) for (const { comdat } of globals) if (comdat) comdats.add(comdat);
+  return comdats;
+}
