@@ -23,6 +23,16 @@ export interface BlockExtent {
   readonly end: number;
 }
 
+/** Where an entry is, for an error that is found later. */
+export interface EntryPlace {
+  /** In bits. */
+  readonly offset: number;
+  /** -1 outside all blocks. */
+  readonly blockId: number;
+  /** -1 for an entry that is not a record. */
+  readonly code: number;
+}
+
 /** Names for the blocks and records that errors mention. */
 export interface BitstreamNames {
   block(id: number): string | undefined;
@@ -64,6 +74,7 @@ export class BitstreamReader {
   abbreviationId = 0;
   private readonly cursor: BitCursor;
   private readonly options: BitstreamOptions;
+  private readonly baseBit: number;
   private readonly topLevel: Scope;
   private scope: Scope;
   private entryPosition = 0;
@@ -75,6 +86,7 @@ export class BitstreamReader {
   constructor(bytes: Uint8Array, options: BitstreamOptions = {}) {
     this.cursor = new BitCursor(bytes);
     this.options = options;
+    this.baseBit = (options.baseOffset ?? 0) * 8;
     this.block = { id: -1, abbreviationWidth: 2, start: MAGIC_BYTES, end: bytes.length };
     this.topLevel = { block: this.block, inherited: NO_ABBREVIATIONS, own: [], outer: null, returnPosition: 0 };
     this.scope = this.topLevel;
@@ -89,6 +101,12 @@ export class BitstreamReader {
   /** The bit of the file at which the last entry started. */
   get offset(): number {
     return this.entryPosition;
+  }
+
+  /** Where the last entry is. */
+  get place(): EntryPlace {
+    const code = this.abbreviationId >= UNABBREVIATED_RECORD ? this.record.code : -1;
+    return { offset: this.entryPosition, blockId: this.scope.block.id, code };
   }
 
   /** Leaves all blocks and goes to a byte offset that is a multiple of 4. */
@@ -125,34 +143,37 @@ export class BitstreamReader {
     this.cursor.seek(block.start);
   }
 
+  /** Leaves the current block without reading the rest of it. */
+  abandonBlock(): void {
+    const { outer, returnPosition } = this.scope;
+    this.scope = outer ?? this.topLevel;
+    this.cursor.seekBit(returnPosition);
+  }
+
   /** Takes in the block info that `next` has just met. */
   readBlockInfo(): void {
     this.enter();
     while (this.nextRecord());
   }
 
-  /** An error at the last entry, which names its block and record. */
-  error(problem: string, kind: ErrorKind = "invalid"): IrError {
+  /** An error at an entry, by default the last, which names its block and record. */
+  error(problem: string, kind: ErrorKind = "invalid", { offset, blockId, code }: EntryPlace = this.place): IrError {
     const { fileName: file = "<bitcode>", names } = this.options;
-    const { id } = this.scope.block;
-    const { code } = this.record;
-    const places: string[] = [];
-    if (id >= 0) places.push(`block ${names?.block(id) ?? id}`);
-    if (this.abbreviationId >= UNABBREVIATED_RECORD) places.push(`record ${names?.record(id, code) ?? code}`);
-    const where = places.length === 0 ? "" : ` (in ${places.join(", ")})`;
-    return new IrError(kind, { file, bit: this.entryPosition }, problem + where);
+    const record = code < 0 ? "" : `, record ${names?.record(blockId, code) ?? code}`;
+    const where = blockId < 0 ? "" : ` (in block ${names?.block(blockId) ?? blockId}${record})`;
+    return new IrError(kind, { file, bit: offset }, problem + where);
   }
 
-  /** Puts an `IrError` that has no position at the last entry. Anything else comes back unchanged. */
-  placed(error: unknown): unknown {
-    return error instanceof IrError && error.at === null ? this.error(error.problem, error.kind) : error;
+  /** Puts an `IrError` that has no position at an entry, by default the last. Anything else comes back unchanged. */
+  placed(error: unknown, place: EntryPlace = this.place): unknown {
+    return error instanceof IrError && error.at === null ? this.error(error.problem, error.kind, place) : error;
   }
 
   private readEntry(): Entry {
     const { cursor, scope } = this;
     const { abbreviationWidth, end } = scope.block;
     for (;;) {
-      this.entryPosition = cursor.position + (this.options.baseOffset ?? 0) * 8;
+      this.entryPosition = cursor.position + this.baseBit;
       if (scope.outer === null && cursor.position + 32 > end * 8) return "end";
       const id = cursor.fixed(abbreviationWidth);
       this.abbreviationId = id;
@@ -214,14 +235,13 @@ export class BitstreamReader {
 
   private leave(): Entry {
     const { cursor } = this;
-    const { block, outer, returnPosition } = this.scope;
+    const { block, outer } = this.scope;
     if (outer === null) throw invalid("expected a block, found the end of one that never began");
     const length = cursor.align() - block.start;
     if (length !== block.end - block.start) {
       throw invalid(`the block ends after ${length} bytes, but its header says ${block.end - block.start}`);
     }
-    this.scope = outer;
-    cursor.seekBit(returnPosition);
+    this.abandonBlock();
     return "end";
   }
 }

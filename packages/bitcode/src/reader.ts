@@ -1,0 +1,1 @@
+export { type ReadBitcodeOptions, readBitcode } from "./reader/read-bitcode.ts";
