@@ -1,0 +1,1 @@
+export { writeBitcode } from "./writer/write-module.ts";

@@ -1,0 +1,172 @@
+import type { DebugRecord, IrFunction, MetadataNode } from "@wyrm/ir-core";
+import { invalid, placed, rawInstruction, uniqueLocalNames } from "@wyrm/ir-core/internal";
+import type { BitstreamWriter } from "../bitstream/writer.ts";
+import { FunctionCode, MetadataCode, SymbolCode } from "../format/codes.ts";
+import { debugRecordKinds } from "../format/encodings.ts";
+import { repeatedBlocks } from "./block-layouts.ts";
+import { ConstantWriter } from "./constants.ts";
+import { InstructionWriter } from "./instructions.ts";
+import { LocalTable, soleValueOf } from "./local-table.ts";
+import { MetadataWriter } from "./metadata.ts";
+import type { MetadataScope } from "./metadata-table.ts";
+import type { Tables } from "./tables.ts";
+
+/** The last operands of `#dbg_assign` as its record has them: the id, the address's expression, the address. */
+const ASSIGN_ORDER = [3, 5, 4];
+
+/** Writes the blocks of function bodies. */
+export class FunctionWriter {
+  private readonly out: BitstreamWriter;
+  private readonly tables: Tables;
+  private readonly constants: ConstantWriter;
+  private readonly metadata: MetadataWriter;
+  /** Of what is being written, for errors. */
+  private sourceOffset = -1;
+
+  constructor(out: BitstreamWriter, tables: Tables) {
+    this.out = out;
+    this.tables = tables;
+    this.constants = new ConstantWriter(out, tables);
+    this.metadata = new MetadataWriter(out, tables);
+  }
+
+  write(fn: IrFunction, scope: MetadataScope): void {
+    this.sourceOffset = fn.sourceOffset;
+    this.tables.values.enterFunction(fn.arguments.length);
+    try {
+      this.writeBlock(new LocalTable(this.tables, fn, scope), scope);
+    } catch (error) {
+      throw placed(error, () => fn.module.origin.locate(this.sourceOffset));
+    }
+    this.tables.values.leaveFunction();
+  }
+
+  private writeBlock(locals: LocalTable, scope: MetadataScope): void {
+    const { out } = this;
+    const { values } = this.tables;
+    const { fn } = locals;
+    out.enterBlock(repeatedBlocks.function);
+    out.push(locals.blockCount);
+    out.emit(FunctionCode.DECLAREBLOCKS);
+    this.constants.write(values.firstLocalId);
+    this.writeMetadata(locals, scope);
+    this.writeInstructions(locals);
+    const users = values.blockAddresses.users.get(fn);
+    if (users !== undefined) {
+      for (const user of users) out.push(values.idOf(user));
+      out.emit(FunctionCode.BLOCKADDR_USERS);
+    }
+    if (locals.hasNames) this.writeNames(locals);
+    if (locals.hasAttachments || fn.attachments.length > 0) this.writeAttachments(fn);
+    out.leaveBlock();
+  }
+
+  private writeMetadata(locals: LocalTable, scope: MetadataScope): void {
+    const { out } = this;
+    if (scope.size + locals.heldValues.size + locals.heldLists.size === 0) return;
+    out.enterBlock(repeatedBlocks.metadata);
+    this.metadata.writeScope(scope);
+    for (const value of locals.heldValues.keys()) {
+      out.push(this.tables.types.idOf(value.type));
+      out.push(locals.idOf(value));
+      out.emit(MetadataCode.VALUE);
+    }
+    for (const list of locals.heldLists.keys()) {
+      for (const value of list.values) out.push(locals.metadataIdOf(value));
+      out.emit(MetadataCode.ARG_LIST);
+    }
+    out.leaveBlock();
+  }
+
+  private writeInstructions(locals: LocalTable): void {
+    const instructions = new InstructionWriter(this.out, this.tables, locals);
+    let lastLocation: MetadataNode | null = null;
+    for (let block = locals.fn.entry; block !== null; block = block.next) {
+      for (let at = block.first; at !== null; at = at.next) {
+        const instruction = rawInstruction(at);
+        this.sourceOffset = instruction.sourceOffset;
+        instructions.write(instruction);
+        if (instruction.extras === null) continue;
+        const { debugLocation, debugRecords } = instruction.extras;
+        if (debugLocation !== null) {
+          if (debugLocation === lastLocation) this.out.emit(FunctionCode.DEBUG_LOC_AGAIN);
+          else this.writeLocation(debugLocation);
+          lastLocation = debugLocation;
+        }
+        // Records stand before their instruction, but are written after it.
+        for (let i = 0; i < debugRecords.length; i++) this.writeRecord(debugRecords[i]!, locals, instructions.nextId);
+      }
+    }
+  }
+
+  private writeLocation(location: MetadataNode): void {
+    const { out } = this;
+    const { metadata } = this.tables;
+    if (location.kind !== "DILocation")
+      throw invalid(`expected a DILocation as an instruction's !dbg, found ${location.kind}`);
+    out.push(location.get("line"));
+    out.push(location.get("column"));
+    out.push(metadata.referenceTo(location.get("scope")));
+    out.push(metadata.referenceTo(location.get("inlinedAt")));
+    out.push(+location.get("isImplicitCode"));
+    out.push64(location.get("atomGroup"));
+    out.push(location.get("atomRank"));
+    out.emit(FunctionCode.DEBUG_LOC);
+  }
+
+  private writeRecord(record: DebugRecord, locals: LocalTable, nextId: number): void {
+    const { out } = this;
+    const { kind, operands, debugLocation } = record;
+    if (debugLocation === null) throw invalid(`a #dbg_${kind} needs a location`);
+    out.push(this.tables.metadata.idOf(debugLocation));
+    if (kind !== "label") {
+      out.push(locals.metadataIdOf(operands[1]!));
+      out.push(locals.metadataIdOf(operands[2]!));
+    }
+    const value = soleValueOf(record);
+    const distance = value === null ? 0 : nextId - locals.idOf(value);
+    out.push(distance > 0 ? distance : locals.metadataIdOf(operands[0]!));
+    if (kind === "assign") for (const index of ASSIGN_ORDER) out.push(locals.metadataIdOf(operands[index]!));
+    out.emit(distance > 0 ? FunctionCode.DEBUG_RECORD_VALUE_SIMPLE : debugRecordKinds.encode(kind));
+  }
+
+  private writeNames(locals: LocalTable): void {
+    const { out } = this;
+    const { fn } = locals;
+    const writeName = (code: number, id: number, name: string): void => {
+      out.push(id);
+      out.emitText(code, name);
+    };
+    uniqueLocalNames(fn);
+    out.enterBlock(repeatedBlocks.names);
+    for (const argument of fn.arguments) {
+      if (argument.name !== "") writeName(SymbolCode.ENTRY, locals.idOf(argument), argument.name);
+    }
+    for (let block = fn.entry; block !== null; block = block.next) {
+      if (block.name !== "") writeName(SymbolCode.BBENTRY, locals.blockIdOf(block), block.name);
+      for (let at = block.first; at !== null; at = at.next) {
+        if (at.name !== "" && at.type.kind !== "void") writeName(SymbolCode.ENTRY, locals.idOf(at), at.name);
+      }
+    }
+    out.leaveBlock();
+  }
+
+  private writeAttachments(fn: IrFunction): void {
+    const { out, metadata } = this;
+    out.enterBlock(repeatedBlocks.attachments);
+    if (fn.attachments.length > 0) {
+      metadata.pushAttachments(fn.attachments);
+      out.emit(MetadataCode.ATTACHMENT);
+    }
+    let position = 0;
+    for (let block = fn.entry; block !== null; block = block.next) {
+      for (let at = block.first; at !== null; at = at.next, position++) {
+        if (at.attachments.length === 0) continue;
+        out.push(position);
+        metadata.pushAttachments(at.attachments);
+        out.emit(MetadataCode.ATTACHMENT);
+      }
+    }
+    out.leaveBlock();
+  }
+}

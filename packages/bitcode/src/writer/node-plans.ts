@@ -1,0 +1,53 @@
+/** Joins each record layout to the fields of its kind of node. */
+import { constantInt, type DIKind, dwarf, type Metadata } from "@wyrm/ir-core";
+import { type DIField, diLayout, type NodeValue, type RawNode } from "@wyrm/ir-core/internal";
+import { type FieldCodec, type NodeLayout, nodeLayouts } from "../format/metadata-layouts.ts";
+
+export interface PlannedField {
+  readonly field: DIField | null;
+  readonly codec: FieldCodec;
+}
+
+export interface NodePlan {
+  readonly code: number;
+  /** The header, but for the `distinct` bit and `headerFields`. */
+  readonly marks: number;
+  readonly headerFields: readonly { readonly index: number; readonly mask: number }[];
+  readonly fields: readonly PlannedField[];
+  /** The fields that may refer to other metadata. */
+  readonly references: readonly DIField[];
+  readonly legacyFields: readonly DIField[];
+  /** Where the operands of a `GenericDINode` start. */
+  readonly fieldCount: number;
+}
+
+const plans = new Map<DIKind, NodePlan>();
+
+export function planOf(kind: DIKind): NodePlan {
+  let plan = plans.get(kind);
+  if (plan === undefined) {
+    const { code, marks = [], headerFields = [], fields }: NodeLayout = nodeLayouts[kind];
+    const { byName, fields: all } = diLayout(kind);
+    plan = {
+      code,
+      marks: marks.reduce((header, [bits]) => header | bits, 0),
+      headerFields: headerFields.map(([name, mask]) => ({ index: byName.get(name)!.index, mask })),
+      fields: fields.map(([name, codec]) => ({ field: name === null ? null : byName.get(name)!, codec })),
+      references: all.filter(({ type, isLegacy }) => !isLegacy && ["node", "string", "size", "bound"].includes(type)),
+      legacyFields: all.filter(({ isLegacy }) => isLegacy),
+      fieldCount: all.length,
+    };
+    plans.set(kind, plan);
+  }
+  return plan;
+}
+
+/** The metadata that stands for a field in a record. Sizes and bounds that are numbers become metadata too. */
+export function referenceIn(node: RawNode, { index, type, fallback }: DIField): Metadata | null {
+  const value = node.values[index] as Exclude<NodeValue, boolean>;
+  if (value === fallback) return null;
+  if (typeof value !== "number" && typeof value !== "bigint") return value;
+  const { module } = node;
+  if (type === "bound" && node.kind === "DIGenericSubrange") return module.diExpression([dwarf("DW_OP_consts"), value]);
+  return constantInt(module.context.i64, value);
+}
