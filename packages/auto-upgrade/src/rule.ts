@@ -12,6 +12,14 @@ export interface Rule {
   readonly action: string;
 }
 
+/** Hears of each change. `module.origin.locate` turns a `sourceOffset` into a position; it is -1 if there is none. */
+export interface UpgradeListener {
+  /** A rule changed something. */
+  applied?(rule: Rule, sourceOffset: number): void;
+  /** Something was lost. `what` is a short noun phrase. The user should be warned if it `matters`. */
+  dropped?(rule: Rule, what: string, matters: boolean, sourceOffset: number): void;
+}
+
 /** One upgrade of one module, as each stage sees it. A `sourceOffset` is that of the thing concerned, or -1. */
 export interface Upgrade {
   readonly module: Module;

@@ -1,0 +1,69 @@
+import {
+  type AnyCallInstruction,
+  type DataLayout,
+  IrError,
+  type IrFunction,
+  isCall,
+  type Module,
+  type Type,
+  type Value,
+} from "@wyrm/ir-core";
+import type { Rule, Upgrade, UpgradeListener } from "./rule.ts";
+
+/** The calls of each intrinsic. */
+export type CallIndex = Map<Value, AnyCallInstruction[]>;
+
+/** An `Upgrade`, with what the main walk leaves for later stages so that they need no walk of their own. */
+export class UpgradeRun implements Upgrade {
+  readonly module: Module;
+  readonly likeLlvm: boolean;
+  /** The layout that the module came with. */
+  readonly oldLayout: DataLayout;
+  /** Every type whose layout in memory the program depends on. */
+  readonly memoryTypes = new Set<Type>();
+  /** The functions with an `unwind`, or with an `invoke` that unwinds to a block with no pad. */
+  readonly oldUnwinders = new Set<IrFunction>();
+  calls: CallIndex | null = null;
+  /** Where an error that has no position of its own is reported. */
+  currentOffset = -1;
+  private readonly listener: UpgradeListener;
+
+  constructor(module: Module, likeLlvm: boolean, listener: UpgradeListener) {
+    this.module = module;
+    this.likeLlvm = likeLlvm;
+    this.oldLayout = module.dataLayout;
+    this.listener = listener;
+  }
+
+  applied(rule: Rule, sourceOffset: number): void {
+    this.listener.applied?.(rule, sourceOffset);
+  }
+
+  dropped(rule: Rule, what: string, matters: boolean, sourceOffset: number): void {
+    this.listener.dropped?.(rule, what, matters, sourceOffset);
+  }
+
+  refuse(kind: "invalid" | "unsupported", problem: string, sourceOffset: number): never {
+    throw new IrError(kind, this.module.origin.locate(sourceOffset), problem);
+  }
+
+  callsTo(intrinsic: IrFunction): readonly AnyCallInstruction[] {
+    this.calls ??= findCalls(this.module);
+    return this.calls.get(intrinsic)?.filter((call) => call.parent !== null) ?? [];
+  }
+}
+
+/** An index with no calls yet. */
+export function emptyCallIndex(module: Module): CallIndex {
+  return new Map(module.functions.filter((fn) => fn.isIntrinsic).map((fn) => [fn, []]));
+}
+
+function findCalls(module: Module): CallIndex {
+  const calls = emptyCallIndex(module);
+  for (const fn of module.functions) {
+    for (let block = fn.entry; block !== null; block = block.next) {
+      for (let at = block.first; at !== null; at = at.next) if (isCall(at)) calls.get(at.callee)?.push(at);
+    }
+  }
+  return calls;
+}
