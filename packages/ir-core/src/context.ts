@@ -1,9 +1,10 @@
 import { invalid } from "./errors.ts";
 import { limits } from "./limits.ts";
 import { keyOf, Pool, poolOf } from "./pool.ts";
-import {
+import { checkMember, createType } from "./types/raw-type.ts";
+import type {
   ArrayType,
-  checkMember,
+  FloatFormat,
   FloatType,
   FunctionType,
   IntegerType,
@@ -11,7 +12,7 @@ import {
   SimpleType,
   StructType,
   TargetType,
-  type Type,
+  Type,
   VectorType,
 } from "./types/types.ts";
 
@@ -23,20 +24,20 @@ export class Context {
   nextSerial = 0;
   private readonly integerTypes = new Map<number, IntegerType>();
 
-  readonly void: SimpleType = new SimpleType(this, "void");
-  readonly label: SimpleType = new SimpleType(this, "label");
-  readonly metadata: SimpleType = new SimpleType(this, "metadata");
-  readonly token: SimpleType = new SimpleType(this, "token");
-  readonly x86_amx: SimpleType = new SimpleType(this, "x86_amx");
+  readonly void: SimpleType = createType(this, "void", []);
+  readonly label: SimpleType = createType(this, "label", []);
+  readonly metadata: SimpleType = createType(this, "metadata", []);
+  readonly token: SimpleType = createType(this, "token", []);
+  readonly x86_amx: SimpleType = createType(this, "x86_amx", []);
   /** Legacy: LLVM 20 replaced it by `<1 x i64>`. */
-  readonly x86_mmx: SimpleType = new SimpleType(this, "x86_mmx");
-  readonly half: FloatType = new FloatType(this, "half", 16);
-  readonly bfloat: FloatType = new FloatType(this, "bfloat", 16);
-  readonly float: FloatType = new FloatType(this, "float", 32);
-  readonly double: FloatType = new FloatType(this, "double", 64);
-  readonly x86_fp80: FloatType = new FloatType(this, "x86_fp80", 80);
-  readonly fp128: FloatType = new FloatType(this, "fp128", 128);
-  readonly ppc_fp128: FloatType = new FloatType(this, "ppc_fp128", 128);
+  readonly x86_mmx: SimpleType = createType(this, "x86_mmx", []);
+  readonly half: FloatType = this.floatType("half", 16);
+  readonly bfloat: FloatType = this.floatType("bfloat", 16);
+  readonly float: FloatType = this.floatType("float", 32);
+  readonly double: FloatType = this.floatType("double", 64);
+  readonly x86_fp80: FloatType = this.floatType("x86_fp80", 80);
+  readonly fp128: FloatType = this.floatType("fp128", 128);
+  readonly ppc_fp128: FloatType = this.floatType("ppc_fp128", 128);
   readonly i1: IntegerType = this.integerType(1);
   readonly i8: IntegerType = this.integerType(8);
   readonly i16: IntegerType = this.integerType(16);
@@ -44,13 +45,13 @@ export class Context {
   readonly i64: IntegerType = this.integerType(64);
   readonly i128: IntegerType = this.integerType(128);
   /** `ptr` in address space 0. */
-  readonly ptr: PointerType = new PointerType(this, 0, null);
+  readonly ptr: PointerType = createType(this, "pointer", []);
 
   integerType(bits: number): IntegerType {
     let type = this.integerTypes.get(bits);
     if (type === undefined) {
       checkRange(bits, 1, limits.integerWidth, "the width of an integer type");
-      type = new IntegerType(this, bits);
+      type = createType<IntegerType>(this, "integer", [], { bits, constants: new Map(), smallConstants: [] });
       this.integerTypes.set(bits, type);
     }
     return type;
@@ -59,17 +60,21 @@ export class Context {
   pointerType(addressSpace: number): PointerType {
     if (addressSpace === 0) return this.ptr;
     checkRange(addressSpace, 0, limits.addressSpace, "an address space");
-    return this.intern(`p${addressSpace}`, [], () => new PointerType(this, addressSpace, null));
+    return this.intern(`p${addressSpace}`, [], () => createType<PointerType>(this, "pointer", [], { addressSpace }));
   }
 
   /** Legacy: a pointer that names what it points to, such as `i32*`. */
   typedPointerType(pointee: Type, addressSpace = 0): PointerType {
-    if (addressSpace === 0 && pointee.pointerTo !== null) return pointee.pointerTo;
+    return (addressSpace === 0 ? pointee.pointerTo : null) ?? this.internTypedPointer(pointee, addressSpace);
+  }
+
+  private internTypedPointer(pointee: Type, addressSpace: number): PointerType {
     if (pointee.kind !== "function") checkMember(pointee, "what a pointer points to");
     checkRange(addressSpace, 0, limits.addressSpace, "an address space");
-    const type = this.intern(`p${addressSpace}`, [pointee], () => new PointerType(this, addressSpace, pointee));
-    if (addressSpace === 0) pointee.pointerTo = type;
-    return type;
+    const make = (): PointerType => createType<PointerType>(this, "pointer", [pointee], { addressSpace, pointee });
+    if (addressSpace !== 0) return this.intern(`p${addressSpace}`, [pointee], make);
+    pointee.pointerTo = make();
+    return pointee.pointerTo;
   }
 
   arrayType(element: Type, length: number | bigint): ArrayType {
@@ -77,7 +82,11 @@ export class Context {
       checkMember(element, "an array element");
       if (element.kind === "x86_amx") throw invalid("an array element cannot have type x86_amx");
       checkRange(length, 0, 2n ** 64n - 1n, "the length of an array");
-      return new ArrayType(element, BigInt(length));
+      return createType<ArrayType>(this, "array", [element], {
+        element,
+        length: Number(length),
+        exactLength: BigInt(length),
+      });
     });
   }
 
@@ -88,7 +97,7 @@ export class Context {
         throw invalid(`a vector element cannot have type ${element}`);
       }
       checkRange(length, 1, 2 ** 32 - 1, "the length of a vector");
-      return new VectorType(element, length, isScalable);
+      return createType<VectorType>(this, "vector", [element], { element, length, isScalable });
     });
   }
 
@@ -96,7 +105,7 @@ export class Context {
   structType(fields: readonly Type[], isPacked = false): StructType {
     return this.intern(isPacked ? "ps" : "s", fields, () => {
       for (const field of fields) checkMember(field, "a struct field");
-      return new StructType(this, this.pool, "", fields.slice(), isPacked);
+      return createType<StructType>(this, "struct", fields, { isLiteral: true, fields: fields.slice(), isPacked });
     });
   }
 
@@ -107,13 +116,22 @@ export class Context {
       }
       const refused = parameters.find(({ kind }) => kind === "void" || kind === "function");
       if (refused !== undefined) throw invalid(`a parameter cannot have type ${refused}`);
-      return new FunctionType(result, parameters.slice(), isVariadic);
+      return createType<FunctionType>(this, "function", [result, ...parameters], {
+        result,
+        parameters: parameters.slice(),
+        isVariadic,
+      });
     });
   }
 
   targetType(name: string, types: readonly Type[] = [], integers: readonly number[] = []): TargetType {
     const prefix = `t${JSON.stringify([name, integers])}`;
-    return this.intern(prefix, types, () => new TargetType(this, name, types.slice(), integers.slice()));
+    const details = { name, typeParameters: types.slice(), integerParameters: integers.slice() };
+    return this.intern(prefix, types, () => createType<TargetType>(this, "target", types, details));
+  }
+
+  private floatType(format: FloatFormat, bits: number): FloatType {
+    return createType<FloatType>(this, "float", [], { format, bits, constants: new Map() });
   }
 
   private intern<T extends Type>(prefix: string, parts: readonly Type[], make: () => T): T {

@@ -20,7 +20,8 @@ import { NodeTable } from "./metadata/uniquing.ts";
 import { Origin } from "./origin.ts";
 import { Pool } from "./pool.ts";
 import { quoteName } from "./text-bytes.ts";
-import { type FunctionType, type PointerType, StructType, type Type } from "./types/types.ts";
+import { createType } from "./types/raw-type.ts";
+import type { FunctionType, PointerType, StructType, Type } from "./types/types.ts";
 import { writable } from "./writable.ts";
 
 interface GlobalLists {
@@ -156,7 +157,7 @@ export class Module {
 
   /** Makes an identified struct, opaque if it has no `fields`. A name that is taken gets a numeric suffix. */
   createStruct(name: string, fields?: readonly Type[], isPacked = false): StructType {
-    const struct = new StructType(this.context, this.pool, "", [], false);
+    const struct = createType<StructType>(this.context, "struct", [], { isOpaque: true }, this.pool);
     if (fields !== undefined) struct.setBody(fields, isPacked);
     this.renameStruct(struct, name);
     this.structList.push(struct);

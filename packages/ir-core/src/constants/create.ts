@@ -30,6 +30,15 @@ export function compactInteger(value: bigint): number | bigint {
 
 /** An integer constant. The value may be signed or unsigned, and wraps to the type's width. */
 export function constantInt(type: IntegerType, value: number | bigint): ConstantInt {
+  const isSmall = typeof value === "number" && (value & 0xff) === value;
+  if (!isSmall) return internInt(type, value);
+  const { smallConstants } = type;
+  while (smallConstants.length <= value) smallConstants.push(null);
+  smallConstants[value] ??= internInt(type, value);
+  return smallConstants[value];
+}
+
+function internInt(type: IntegerType, value: number | bigint): ConstantInt {
   // A number found as a key is already in range.
   const known = typeof value === "number" ? type.constants.get(value) : undefined;
   if (known !== undefined) return known;
