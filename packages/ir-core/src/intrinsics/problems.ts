@@ -4,6 +4,7 @@ import type { AnyCallInstruction } from "../instructions/instruction-types.ts";
 import { quoteName } from "../text-bytes.ts";
 import type { Check, CheckTable } from "./checks/check.ts";
 import { controlChecks } from "./checks/control.ts";
+import { frameChecks } from "./checks/frames.ts";
 import { gcChecks } from "./checks/gc.ts";
 import { elementTypeIndex, elementTypeProblem, memoryChecks } from "./checks/memory.ts";
 import { numericChecks } from "./checks/numeric.ts";
@@ -34,7 +35,14 @@ function checksOf(fn: IrFunction): Check[] {
   if (elementTypeIndex(fn.name) >= 0) return [elementTypeProblem];
   const intrinsic = findIntrinsic(fn.name);
   if (intrinsic === null || matchIntrinsic(intrinsic, fn.valueType) === null) return [];
-  checkTable ??= [...numericChecks(), ...vectorChecks(), ...memoryChecks(), ...gcChecks(), ...controlChecks()];
+  checkTable ??= [
+    ...numericChecks(),
+    ...vectorChecks(),
+    ...memoryChecks(),
+    ...frameChecks(),
+    ...gcChecks(),
+    ...controlChecks(),
+  ];
   const name = intrinsic.name.slice("llvm.".length);
   return checkTable.filter(([names]) => names.test(name)).map(([, check]) => check);
 }

@@ -1,7 +1,8 @@
 /** What the checks of particular intrinsics share. */
-import type { AnyCallInstruction } from "../../instructions/instruction-types.ts";
+import { type AnyCallInstruction, isCall } from "../../instructions/instruction-types.ts";
 import { scalarTypeOf } from "../../types/type-queries.ts";
 import type { Type } from "../../types/types.ts";
+import type { Value } from "../../values.ts";
 
 /**
  * One rule of the LangRef for a call whose signature is right. A problem is a sentence without its subject, which
@@ -26,6 +27,11 @@ export function integerAt(call: AnyCallInstruction, index: number): number | nul
 export function stringAt(call: AnyCallInstruction, index: number): string | null {
   const argument = call.operands[index]!;
   return argument.kind === "metadata" && typeof argument.content === "string" ? argument.content : null;
+}
+
+/** Whether a value is a call of a function with this name, or this name and suffixes. */
+export function isCallOf(value: Value, name: string): boolean {
+  return isCall(value) && `${value.calledFunction?.name}.`.startsWith(`${name}.`);
 }
 
 export function typeAt(call: AnyCallInstruction, index: number): Type {

@@ -1,10 +1,11 @@
 /** Garbage collection and statepoints. */
-import { type AnyCallInstruction, isCall } from "../../instructions/instruction-types.ts";
+import type { AnyCallInstruction } from "../../instructions/instruction-types.ts";
+import type { Use } from "../../instructions/uses.ts";
 import { scalarTypeOf } from "../../types/type-queries.ts";
 import type { FunctionType, PointerType, Type } from "../../types/types.ts";
 import { isConstant, type Value } from "../../values.ts";
 import { stripPointerCasts } from "../pointer-casts.ts";
-import { type CheckTable, integerAt, need, needRange, typeAt } from "./check.ts";
+import { type CheckTable, integerAt, isCallOf, need, needRange, typeAt } from "./check.ts";
 
 /** The id, the patch size, the callee, its number of arguments and the flags come before those arguments. */
 const FIRST_WRAPPED_ARGUMENT = 5;
@@ -23,8 +24,7 @@ function rootProblem({ operands }: AnyCallInstruction): string | null {
 }
 
 function isStatepoint(value: Value | null): value is AnyCallInstruction {
-  const name = value !== null && isCall(value) ? value.calledFunction?.name : undefined;
-  return name?.startsWith("llvm.experimental.gc.statepoint.") === true;
+  return value !== null && isCallOf(value, "llvm.experimental.gc.statepoint");
 }
 
 function wrappedTypeOf(statepoint: AnyCallInstruction): FunctionType | null {
@@ -63,6 +63,12 @@ function statepointProblem(call: AnyCallInstruction): string | null {
 /** Two bits stand for each location, the higher for writing, and arguments come first. */
 function mayWriteBeyondArguments(effects: bigint): boolean {
   return (effects & 0xaaan) !== 0n && effects >> 2n !== 0n;
+}
+
+function tokenUseProblem(statepoint: AnyCallInstruction): string | null {
+  const isProjection = ({ user, index }: Use): boolean =>
+    index === 0 && (isCallOf(user, "llvm.experimental.gc.result") || isCallOf(user, "llvm.experimental.gc.relocate"));
+  return need(statepoint.uses.every(isProjection), "gc.result and gc.relocate as the only users of its token");
 }
 
 function isUndefined({ kind }: Value): boolean {
@@ -115,7 +121,12 @@ export function gcChecks(): CheckTable {
     ],
     [/^gcroot$/, rootProblem],
     [/^experimental\.gc\.statepoint$/, statepointProblem],
+    [/^experimental\.gc\.statepoint$/, tokenUseProblem],
     [/^experimental\.gc\.result$/, resultProblem],
     [/^experimental\.gc\.relocate$/, relocationProblem],
+    [
+      /^experimental\.gc\.get\.pointer\.base$/,
+      (call) => need(call.type === typeAt(call, 0), "a result of its argument's type", call.type),
+    ],
   ];
 }
