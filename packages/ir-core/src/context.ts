@@ -1,6 +1,6 @@
 import { invalid } from "./errors.ts";
 import { limits } from "./limits.ts";
-import { keyOf, Pool, poolOf } from "./pool.ts";
+import { Pool, poolOf } from "./pool.ts";
 import { checkMember, createType } from "./types/raw-type.ts";
 import type {
   ArrayType,
@@ -103,7 +103,7 @@ export class Context {
 
   /** A literal struct. `Module.createStruct` makes a named one. */
   structType(fields: readonly Type[], isPacked = false): StructType {
-    return this.intern(isPacked ? "ps" : "s", fields, () => {
+    return this.intern(isPacked ? "ps" : "s", fields.slice(), () => {
       for (const field of fields) checkMember(field, "a struct field");
       return createType<StructType>(this, "struct", fields, { isLiteral: true, fields: fields.slice(), isPacked });
     });
@@ -127,22 +127,16 @@ export class Context {
   targetType(name: string, types: readonly Type[] = [], integers: readonly number[] = []): TargetType {
     const prefix = `t${JSON.stringify([name, integers])}`;
     const details = { name, typeParameters: types.slice(), integerParameters: integers.slice() };
-    return this.intern(prefix, types, () => createType<TargetType>(this, "target", types, details));
+    return this.intern(prefix, details.typeParameters, () => createType<TargetType>(this, "target", types, details));
   }
 
   private floatType(format: FloatFormat, bits: number): FloatType {
     return createType<FloatType>(this, "float", [], { format, bits, constants: new Map() });
   }
 
-  private intern<T extends Type>(prefix: string, parts: readonly Type[], make: () => T): T {
-    const { types } = poolOf(this.pool, parts);
-    const key = keyOf(prefix, parts);
-    let type = types.get(key) as T | undefined;
-    if (type === undefined) {
-      type = make();
-      types.set(key, type);
-    }
-    return type;
+  /** Takes `parts` as its own. */
+  private intern<T extends Type>(label: string, parts: readonly Type[], make: () => T): T {
+    return poolOf(this.pool, parts).types.intern(label, parts, make);
   }
 }
 

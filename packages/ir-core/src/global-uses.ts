@@ -2,6 +2,7 @@
 import { constantMapper, rebuildConstant } from "./constants/constant-mapper.ts";
 import type { Constant } from "./constants/constants.ts";
 import { invalid } from "./errors.ts";
+import type { IrFunction } from "./function.ts";
 import type { GlobalValue } from "./globals.ts";
 import { rawInstruction } from "./instructions/instruction.ts";
 import type { Instruction } from "./instructions/instruction-types.ts";
@@ -48,22 +49,25 @@ function mapList(list: readonly unknown[], map: ConstantMap, store: (index: numb
 /** Visits everything in the module that can hold a constant. */
 export function forEachGlobalUser(module: Module, visit: (user: GlobalUser) => void): void {
   for (const global of module.globals) visit(global);
-  for (const fn of module.functions) {
-    for (let block = fn.entry; block !== null; block = block.next) {
-      for (let at = block.first; at !== null; at = at.next) {
-        visit(at);
-        const { info, operands, debugRecords } = rawInstruction(at);
-        for (const record of debugRecords) visit(record);
-        if (info.form !== "call" && !info.isPad) continue;
-        for (const operand of operands) {
-          if (operand.kind !== "metadata") continue;
-          writable(operand).owner = at;
-          visit(operand);
-        }
+  for (const fn of module.functions) forEachUserInBody(fn, visit);
+  for (const { node } of module.nodes) visit(node);
+}
+
+/** Visits a function's instructions, debug records and metadata arguments. */
+export function forEachUserInBody(fn: IrFunction, visit: (user: GlobalUser) => void): void {
+  for (let block = fn.entry; block !== null; block = block.next) {
+    for (let at = block.first; at !== null; at = at.next) {
+      visit(at);
+      const { info, operands, debugRecords } = rawInstruction(at);
+      for (const record of debugRecords) visit(record);
+      if (info.form !== "call" && !info.isPad) continue;
+      for (const operand of operands) {
+        if (operand.kind !== "metadata") continue;
+        writable(operand).owner = at;
+        visit(operand);
       }
     }
   }
-  for (const { node } of module.nodes) visit(node);
 }
 
 /** Puts each global's replacement in its place, in `users` or else in the whole module. Their types must agree. */

@@ -28,7 +28,7 @@ export {
 } from "./constants/floats.ts";
 export { invalid, placed } from "./errors.ts";
 export * from "./folding/internal-exports.ts";
-export { forEachGlobalUser, mapConstantsOf, replaceGlobals } from "./global-uses.ts";
+export { forEachGlobalUser, forEachUserInBody, mapConstantsOf, replaceGlobals } from "./global-uses.ts";
 export {
   alignmentCode,
   createInstruction,
@@ -74,6 +74,7 @@ export { mapMetadataRoots } from "./metadata/roots.ts";
 export { uniqueMetadata } from "./metadata/uniquing.ts";
 export { valuesIn } from "./metadata/value-holders.ts";
 export { CURRENT_RELEASE, OLDEST_RELEASE, Origin } from "./origin.ts";
+export { sameItems } from "./pool.ts";
 export {
   allNodes,
   belongsToModule,

@@ -9,8 +9,9 @@ import type { Type } from "./types/types.ts";
  */
 export class Pool {
   readonly isShared: boolean;
-  readonly types = new Map<string, Type>();
-  readonly constants = new Map<string, Constant>();
+  readonly types = new InternTable<Type>();
+  readonly constants = new InternTable<Constant>();
+  readonly byteStrings = new Map<string, Constant>();
   readonly blockAddresses = new Map<BasicBlock, BlockAddress>();
 
   constructor(isShared: boolean) {
@@ -29,9 +30,44 @@ export function poolOf(pool: Pool, parts: readonly { readonly pool: Pool }[]): P
   return owner;
 }
 
-/** An interning key for a list of types or constants. */
-export function keyOf(prefix: string, parts: readonly { readonly serial: number }[]): string {
-  let key = prefix;
-  for (const part of parts) key += `,${part.serial}`;
-  return key;
+/** A type or a constant. */
+interface Part {
+  readonly serial: number;
+}
+
+/** Interns what is told apart by a label and a list of parts, without making a string of them. */
+class InternTable<T> {
+  private readonly byHash = new Map<number, { label: number | string; parts: readonly Part[]; value: T }>();
+
+  /** `parts` must not change after it has been entered. */
+  intern<Made extends T>(label: number | string, parts: readonly Part[], make: () => Made): Made {
+    let hash = typeof label === "number" ? mixHash(0, label) : hashText(label);
+    for (const part of parts) hash = mixHash(hash, part.serial);
+    for (hash &= 0x3fffffff; ; hash++) {
+      const entry = this.byHash.get(hash);
+      if (entry === undefined) {
+        const value = make();
+        this.byHash.set(hash, { label, parts, value });
+        return value;
+      }
+      if (entry.label === label && sameItems(entry.parts, parts)) return entry.value as Made;
+    }
+  }
+}
+
+export function mixHash(hash: number, part: number): number {
+  const mixed = Math.imul(hash ^ part, 0x9e3779b1);
+  return (mixed ^ (mixed >>> 15)) + 1;
+}
+
+export function hashText(text: string): number {
+  let hash = 0;
+  for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
+  return hash;
+}
+
+export function sameItems(a: readonly unknown[], b: readonly unknown[]): boolean {
+  if (a.length !== b.length) return false;
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
+  return true;
 }

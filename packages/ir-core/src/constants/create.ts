@@ -2,8 +2,8 @@
 import type { BasicBlock } from "../block.ts";
 import type { Context } from "../context.ts";
 import { invalid } from "../errors.ts";
-import { bitsOfFlags, type Opcode } from "../instructions/opcodes.ts";
-import { keyOf, type Pool, poolOf } from "../pool.ts";
+import { bitsOfFlags, type Opcode, opcodes } from "../instructions/opcodes.ts";
+import { poolOf } from "../pool.ts";
 import { bytesOfText, textOfBytes } from "../text-bytes.ts";
 import { memberTypeOf } from "../types/type-queries.ts";
 import type { ArrayType, FloatType, IntegerType, PointerType, StructType, Type, VectorType } from "../types/types.ts";
@@ -105,20 +105,15 @@ export function isZero(constant: Constant): boolean {
   return constant.kind === "float" ? constant.bits === 0n : constant.kind === "zero";
 }
 
-function intern<T extends Constant>(pool: Pool, key: string, make: () => T): T {
-  let constant = pool.constants.get(key) as T | undefined;
-  if (constant === undefined) {
-    constant = make();
-    pool.constants.set(key, constant);
-  }
-  return constant;
-}
-
 /** An array of `i8` holding a copy of `bytes`. */
 export function constantBytes(context: Context, bytes: Uint8Array): Constant {
   const type = context.arrayType(context.i8, bytes.length);
   if (bytes.every((byte) => byte === 0)) return zeroOf(type);
-  return intern(type.pool, `c${textOfBytes(bytes)}`, () => new ConstantBytes(type, new Uint8Array(bytes)));
+  const { byteStrings } = type.pool;
+  const key = textOfBytes(bytes);
+  const constant = byteStrings.get(key) ?? new ConstantBytes(type, new Uint8Array(bytes));
+  byteStrings.set(key, constant);
+  return constant;
 }
 
 /** An array of `i8` holding `text` as UTF-8 and a terminating zero. */
@@ -131,7 +126,7 @@ export function constantSplat(type: VectorType, element: Constant): Constant {
   if (isZero(element)) return zeroOf(type);
   if (element.kind === "undef" || element.kind === "poison") return simpleConstant(type, element.kind);
   const pool = poolOf(type.pool, [element]);
-  return intern(pool, `s${type.serial},${element.serial}`, () => new ConstantSplat(type, pool, [element]));
+  return pool.constants.intern("splat", [type, element], () => new ConstantSplat(type, pool, [element]));
 }
 
 /** A struct, array or vector. The members' types are the verifier's to check. */
@@ -153,7 +148,8 @@ export function constantAggregate(type: StructType | ArrayType | VectorType, mem
     if (type.element === context.i8) return constantBytes(context, bytes);
   }
   const pool = poolOf(type.pool, members);
-  return intern(pool, keyOf(`a${type.serial}`, members), () => new ConstantAggregate(type, pool, members.slice()));
+  const operands = members.slice();
+  return pool.constants.intern(type.serial, operands, () => new ConstantAggregate(type, pool, operands));
 }
 
 /** The member at `index` of a constant struct, array or vector in any form; null if it is not known. */
@@ -186,18 +182,17 @@ export function constantExpression(
 ): ConstantExpression {
   const { sourceType, inRange, inRangeIndex, predicate, indices } = details;
   const flagBits = bitsOfFlags(details.flags ?? []);
-  let pool = poolOf(type.pool, operands);
-  let prefix = `${opcode}${type.serial}f${flagBits}`;
-  if (sourceType) {
-    pool = poolOf(pool, [sourceType]);
-    prefix += `t${sourceType.serial}`;
-  }
-  if (inRange || predicate || indices || typeof inRangeIndex === "number") {
-    prefix += `(${inRange?.start}:${inRange?.end}:${inRangeIndex ?? ""}:${predicate ?? ""}:${indices ?? ""})`;
-  }
+  const parts = [type, sourceType ?? type, ...operands];
+  const pool = poolOf(type.pool, parts);
+  const isRare = inRange || predicate || indices || typeof inRangeIndex === "number";
+  const rare = isRare
+    ? `${inRange?.start}:${inRange?.end}:${inRangeIndex ?? ""}:${predicate ?? ""}:${indices ?? ""}`
+    : "";
+  // Negative, since an aggregate's label is its type's serial number.
+  const label = isRare ? `${opcode}:${flagBits}:${rare}` : -1 - (flagBits * 128 + opcodes[opcode].index);
   const make = (): ConstantExpression =>
     new ConstantExpression(opcode, type, pool, operands.slice(), flagBits, details);
-  return intern(pool, keyOf(prefix, operands), make);
+  return pool.constants.intern(label, parts, make);
 }
 
 /** `dso_local_equivalent`, `no_cfi` or `ptrauth`, with the operands that `ConstantWrapper` describes. */
@@ -206,11 +201,8 @@ export function constantWrapper(kind: ConstantWrapper["kind"], operands: readonl
   if (operands.length !== needed) throw invalid(`${kind} takes ${needed} operands, not ${operands.length}`);
   const { type } = operands[0]!;
   const pool = poolOf(type.pool, operands);
-  return intern(
-    pool,
-    keyOf(`${kind}${type.serial}`, operands),
-    () => new ConstantWrapper(kind, pool, operands.slice()),
-  );
+  const parts = operands.slice();
+  return pool.constants.intern(`${kind}${type.serial}`, parts, () => new ConstantWrapper(kind, pool, parts));
 }
 
 /** The address of a block, for `indirectbr`. */

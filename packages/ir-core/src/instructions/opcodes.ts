@@ -134,6 +134,8 @@ export type CastOpcode =
 
 export interface OpcodeInfo {
   readonly opcode: Opcode;
+  /** Dense, for side tables. */
+  readonly index: number;
   readonly form: OpcodeForm;
   readonly permittedFlagBits: number;
   readonly isTerminator: boolean;
@@ -145,10 +147,11 @@ export interface OpcodeInfo {
   readonly asConstant: "current" | "legacy" | "never";
 }
 
-function infoOf(opcode: Opcode): OpcodeInfo {
+function infoOf(opcode: Opcode, index: number): OpcodeInfo {
   const [form, permittedFlagBits, traits] = rows[opcode];
   return {
     opcode,
+    index,
     form,
     permittedFlagBits,
     isTerminator: (traits & TERMINATOR) !== 0,
@@ -160,7 +163,7 @@ function infoOf(opcode: Opcode): OpcodeInfo {
 }
 
 export const opcodes = Object.fromEntries(
-  (Object.keys(rows) as Opcode[]).map((opcode) => [opcode, infoOf(opcode)]),
+  (Object.keys(rows) as Opcode[]).map((opcode, index) => [opcode, infoOf(opcode, index)]),
 ) as Readonly<Record<Opcode, OpcodeInfo>>;
 
 /** Conditions of `icmp`. */

@@ -1,5 +1,6 @@
 /** Makes equal nodes one node, as LLVM does for all that are not distinct. */
 import type { Module } from "../module.ts";
+import { hashText, mixHash, sameItems } from "../pool.ts";
 import type { NodeValue } from "./di-table.ts";
 import { type MetadataNode, RawNode } from "./nodes.ts";
 import { mapMetadataRoots } from "./roots.ts";
@@ -13,20 +14,13 @@ function hashOf(kind: string, values: readonly NodeValue[]): number {
       part = value === null ? -1 : value instanceof RawNode ? value.id : serialOf(value);
     else if (typeof value === "boolean") part = +value;
     else part = hashText(typeof value === "string" ? value : value.toString(32));
-    hash = Math.imul(hash ^ part, 0x9e3779b1);
-    hash ^= hash >>> 15;
+    hash = mixHash(hash, part);
   }
   return hash & 0x3fffffff;
 }
 
 function serialOf(value: object): number {
   return (value as { serial: number }).serial;
-}
-
-function hashText(text: string): number {
-  let hash = 0;
-  for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
-  return hash;
 }
 
 /** Nodes by content. An entry whose node has been edited since is merely not found again. */
@@ -42,13 +36,9 @@ export class NodeTable {
         this.byHash.set(hash, node);
         return node;
       }
-      if (known.kind === kind && !known.isDistinct && sameValues(known.values, values)) return known;
+      if (known.kind === kind && !known.isDistinct && sameItems(known.values, values)) return known;
     }
   }
-}
-
-function sameValues(a: readonly NodeValue[], b: readonly NodeValue[]): boolean {
-  return a.length === b.length && a.every((value, i) => value === b[i]);
 }
 
 /**

@@ -9,7 +9,7 @@ import {
   type Type,
   type Value,
 } from "@wyrm/ir-core";
-import { type OpcodeInfo, opcodes, RawInstruction } from "@wyrm/ir-core/internal";
+import { type OpcodeInfo, opcodes, RawInstruction, sameItems } from "@wyrm/ir-core/internal";
 import type { WrittenList } from "./attribute-cache.ts";
 import { readAttributes, readCallingConvention, readFunctionAttributes } from "./attributes.ts";
 import { clues } from "./clues.ts";
@@ -165,8 +165,9 @@ function signatureOf(reader: Reader, written: Type, callee: Callee, argumentType
   if (written.kind === "function") return written;
   const pointee = written.kind === "pointer" ? written.pointee : null;
   if (pointee?.kind === "function" && isCalleeType(reader, pointee, callee, argumentTypes)) return pointee;
-  const signature = reader.types.functionType(written, argumentTypes, false);
   const known = knownSignatureOf(reader, callee);
+  if (known?.result === written && !known.isVariadic && sameItems(known.parameters, argumentTypes)) return known;
+  const signature = reader.types.functionType(written, argumentTypes, false);
   if (known !== null) reader.agreement.observe(signature, known, reader.statementStart);
   return signature;
 }
@@ -175,6 +176,7 @@ function knownSignatureOf(reader: Reader, callee: Callee): FunctionType | null {
   if (callee.kind === "asm") return null;
   const scope = callee.kind === "local" ? reader.locals! : reader.globals;
   const value = callee.kind === "constant" ? callee.value : scope.find(callee.key);
+  if (value?.kind === "function" && value.isInModule) return value.valueType;
   const pointee = value?.type.kind === "pointer" ? value.type.pointee : null;
   return pointee?.kind === "function" ? pointee : null;
 }

@@ -3,16 +3,18 @@ import type {
   Comdat,
   Constant,
   FunctionType,
+  GlobalUser,
   GlobalValue,
   IrFunction,
   PointerType,
   Type,
 } from "@wyrm/ir-core";
 import {
+  allNodes,
   constantMapper,
   createGlobal,
   findIntrinsic,
-  forEachGlobalUser,
+  forEachUserInBody,
   insertGlobal,
   isTargetIntrinsic,
   mapConstantsOf,
@@ -26,7 +28,7 @@ import { type Reader, spell } from "./reader.ts";
  * Globals and comdats by name.
  *
  * A global that is used before its definition is made at once, on a guess at its kind and type. If the definition
- * agrees, it takes that object over. Otherwise the guess is replaced at the end, in one walk for all of them.
+ * agrees, it takes that object over. Otherwise the guess is replaced at the end, in the definitions that used it.
  */
 export class GlobalScope {
   readonly blockAddresses: BlockAddresses;
@@ -35,9 +37,11 @@ export class GlobalScope {
   private nextNumber = 0;
   private readonly guesses = new Map<Key, GlobalValue>();
   private readonly replacements = new Map<Constant, Constant>();
-  /** The calls of each intrinsic that has no declaration so far. */
+  /** The calls of each intrinsic that so far has no declaration and no other use. */
   private readonly earlyCalls = new Map<GlobalValue, AnyCallInstruction[]>();
-  private readonly earlyUseCounts = new Map<GlobalValue, number>();
+  /** Each use of a guess, and beside it the offset of the definition that has the use. */
+  private readonly usedGuesses: GlobalValue[] = [];
+  private readonly guessUserOffsets: number[] = [];
   private readonly definedComdats = new Set<string>();
   private readonly comdatUses = new Map<string, number>();
 
@@ -63,15 +67,14 @@ export class GlobalScope {
   use(key: Key, type: Type, offset: number, signature: FunctionType | null = null): GlobalValue {
     const global = this.find(key) ?? this.guess(key, type, offset, signature);
     if (global.type !== type) this.reader.agreement.require(global.type, type, spell("@", key), offset);
-    if (!global.isInModule && this.earlyCalls.has(global)) {
-      this.earlyUseCounts.set(global, (this.earlyUseCounts.get(global) ?? 0) + 1);
-    }
+    if (!global.isInModule) this.noteEarlyUse(global);
+    if (!global.isInModule && signature === null && global.name !== "") this.earlyCalls.delete(global);
     return global;
   }
 
   /** An intrinsic needs no declaration if it is only ever called. */
   noteCall(callee: GlobalValue, call: AnyCallInstruction): void {
-    if (!callee.isInModule) this.earlyCalls.get(callee)?.push(call);
+    if (!callee.isInModule && callee.name !== "") this.earlyCalls.get(callee)?.push(call);
   }
 
   /** The key of a global that is defined under `written`, or under no name at all. */
@@ -120,7 +123,7 @@ export class GlobalScope {
   }
 
   finish(): void {
-    const { lexer, module } = this.reader;
+    const { lexer } = this.reader;
     for (const [name, offset] of this.comdatUses) {
       if (!this.definedComdats.has(name))
         lexer.fail(`the comdat ${spell("$", lexer.words.ofText(name))} is never defined`, offset);
@@ -128,17 +131,36 @@ export class GlobalScope {
     for (const [key, guess] of this.guesses) {
       const calls = this.earlyCalls.get(guess);
       const isKnown = findIntrinsic(guess.name) !== null || isTargetIntrinsic(guess.name);
-      if (!isKnown || calls === undefined || calls.length < this.earlyUseCounts.get(guess)!) {
+      if (!isKnown || calls === undefined) {
         lexer.fail(`${spell("@", key)} is never defined or declared`, guess.sourceOffset);
       }
       this.declareFromCalls(guess.name, calls!);
     }
     this.blockAddresses.finish();
-    if (this.replacements.size === 0) return;
+    if (this.replacements.size > 0) this.replaceWrongGuesses();
+  }
+
+  private replaceWrongGuesses(): void {
+    const { module } = this.reader;
     const map = constantMapper(
       (constant, operands) => this.replacements.get(constant) ?? rebuildConstant(constant, operands),
     );
-    forEachGlobalUser(module, (user) => mapConstantsOf(user, map));
+    const replace = (user: GlobalUser): void => mapConstantsOf(user, map);
+    const affected = new Set(
+      this.guessUserOffsets.filter((_, index) => this.replacements.has(this.usedGuesses[index]!)),
+    );
+    for (const global of module.globals) {
+      if (!affected.has(global.sourceOffset)) continue;
+      replace(global);
+      if (global.kind === "function") forEachUserInBody(global, replace);
+    }
+    for (const { node } of allNodes(module)) replace(node);
+  }
+
+  private noteEarlyUse(guess: GlobalValue): void {
+    const { locals, statementStart } = this.reader;
+    this.usedGuesses.push(guess);
+    this.guessUserOffsets.push(locals === null ? statementStart : locals.fn.sourceOffset);
   }
 
   private bind(key: Key, global: GlobalValue): void {
