@@ -1,0 +1,144 @@
+/** The command line's grammar. */
+import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import manifest from "../../package.json" with { type: "json" };
+import type { OutputFormat } from "../upgrade.ts";
+import { printable } from "./printable.ts";
+import { STDERR, STDOUT, tell } from "./streams.ts";
+
+/** What to make of each module: IR, a listing of its bitstream, or nothing but the verdict. */
+export type Product = OutputFormat | "dump" | "nothing";
+
+export interface Request {
+  /** Files and folders. `-` is standard input. */
+  readonly paths: readonly string[];
+  readonly product: Product;
+  readonly output?: string;
+  readonly outDir?: string;
+  readonly likeLlvm?: boolean;
+  readonly report?: boolean;
+  readonly diagnostics: "text" | "json";
+  readonly jobs?: number;
+}
+
+interface Flags extends Omit<Request, "paths" | "product"> {
+  readonly emit?: OutputFormat;
+  readonly S?: boolean;
+  readonly disableOutput?: boolean;
+}
+
+interface Subcommand {
+  readonly description: string;
+  readonly options: () => Option[];
+  readonly product: (flags: Flags) => Product;
+}
+
+const destinations = (): Option[] => [
+  new Option("-o, --output <file>", "write to this file (default: standard output)").conflicts("outDir"),
+  new Option("--out-dir <dir>", "write one file for each module, mirroring folders"),
+];
+
+const upgrading = (): Option[] => [
+  new Option("--like-llvm", "make LLVM's own choices, even where they change the meaning"),
+  new Option("--report", "say where the input came from, which rules fired and what was dropped"),
+  new Option("--disable-output", "check the input and write nothing"),
+  // Scripts written for LLVM's tools pass these. What they ask for is always so, or has no bearing.
+  new Option("--verify-each").hideHelp(),
+  new Option("-f").hideHelp(),
+];
+
+const common = (): Option[] => [
+  new Option("--diagnostics <format>", "how to write to standard error").choices(["text", "json"]).default("text"),
+  new Option("-j, --jobs <count>", "use this many threads (default: as many as pay)").argParser(positiveInteger),
+];
+
+const subcommands: Record<string, Subcommand> = {
+  upgrade: {
+    description: "bring IR of any era up to LLVM 22, verified",
+    options: () => [
+      ...destinations(),
+      new Option("--emit <format>", "text or bitcode (default: by the ending of -o, else ll)").choices(["ll", "bc"]),
+      new Option("-S", "the same as --emit ll").conflicts("emit"),
+      ...upgrading(),
+    ],
+    product: ({ emit, S, output }) => emit ?? (!S && output?.toLowerCase().endsWith(".bc") ? "bc" : "ll"),
+  },
+  verify: {
+    description: "upgrade and verify, and write nothing",
+    options: () => [...upgrading(), new Option("--passes <list>").choices(["verify"]).hideHelp()],
+    product: () => "nothing",
+  },
+  as: {
+    description: "upgrade and write bitcode, as llvm-as does",
+    options: () => [...destinations(), ...upgrading()],
+    product: () => "bc",
+  },
+  dis: {
+    description: "upgrade and write text, as llvm-dis does",
+    options: () => [...destinations(), ...upgrading()],
+    product: () => "ll",
+  },
+  dump: {
+    description: "list the blocks and records of bitcode, as llvm-bcanalyzer -dump does",
+    options: () => [...destinations(), new Option("--like-llvm").hideHelp(), new Option("--dump").hideHelp()],
+    product: () => "dump",
+  },
+};
+
+const EXAMPLES = `
+Examples:
+  wyrm upgrade old.ll -o new.ll
+  wyrm upgrade old/ --out-dir new/
+  wyrm dis libfoo.a --out-dir ir/
+
+Exit status: 0 for success, 1 for bad input, 2 for bad usage, 70 for a bug in Wyrm.`;
+
+/** The request, or how it ended if commander has already answered with help, the version or a complaint. */
+export function parseArguments(args: readonly string[]): Request | "answered" | "refused" {
+  let request: Request | undefined;
+  const program = new Command("wyrm")
+    .description("Reads LLVM IR of any era, as text or bitcode, and writes it for LLVM 22.")
+    .version(manifest.version)
+    .addHelpText("after", EXAMPLES)
+    .exitOverride()
+    .configureOutput({
+      writeOut: (text) => tell(STDOUT, text),
+      writeErr: (text) => tell(STDERR, text),
+      outputError: (text, write) => write(`wyrm: ${text.split("\n").map(printable).join("\n")}`),
+    });
+  for (const [name, { description, options, product }] of Object.entries(subcommands)) {
+    const command = program
+      .command(name)
+      .description(description)
+      .argument("[path...]", "text, bitcode, archives, object files or folders (default: - for standard input)")
+      .action((paths: string[], flags: Flags) => {
+        request = { ...flags, paths, product: flags.disableOutput ? "nothing" : product(flags) };
+      });
+    for (const option of [...options(), ...common()]) command.addOption(option);
+  }
+  try {
+    program.parse(withDoubleDashes(args, program), { from: "user" });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    return error.exitCode === 0 ? "answered" : "refused";
+  }
+  return request!;
+}
+
+/** LLVM's tools take any long option with one dash, and `-o=FILE`. */
+function withDoubleDashes(args: readonly string[], program: Command): string[] {
+  const options = [program, ...program.commands].flatMap((command) => command.options);
+  const result = [...args];
+  for (let i = 0; i < result.length && result[i] !== "--"; i++) {
+    const [name = ""] = result[i]!.split("=", 1);
+    const option = options.find(({ short, long }) => name === short || name === long || `-${name}` === long);
+    const spelling = name === "-help" ? "--help" : (option?.long ?? name);
+    if (option?.required && name === result[i]) result[i++] = spelling;
+    else result[i] = spelling + result[i]!.slice(name.length);
+  }
+  return result;
+}
+
+function positiveInteger(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Expected a whole number from 1 up.");
+  return Number(text);
+}

@@ -1,0 +1,9 @@
+/** The `wyrm` command. Its worker threads start from this file too, so that it can be bundled into one. */
+import { isMainThread, parentPort } from "node:worker_threads";
+import { runJob } from "./job.ts";
+
+if (isMainThread) {
+  import("./run.ts").then(async ({ run }) => process.exit(await run(process.argv.slice(2))));
+} else {
+  parentPort!.on("message", (job) => parentPort!.postMessage(runJob(job)));
+}

@@ -1,0 +1,76 @@
+/** From arguments to an exit status. */
+import { statSync } from "node:fs";
+import { parseArguments, type Request } from "./arguments.ts";
+import { Batch } from "./batch.ts";
+import { type Input, InputFinder } from "./inputs.ts";
+import { attempt, type ExitStatus, exitStatus, failure, UsageError } from "./outcome.ts";
+import { Outputs } from "./outputs.ts";
+import { Reporter } from "./reporter.ts";
+import { isTerminal, STDIN } from "./streams.ts";
+import type { Target } from "./target.ts";
+
+export async function run(args: readonly string[]): Promise<ExitStatus> {
+  const request = parseArguments(args);
+  if (request === "answered") return exitStatus.success;
+  if (request === "refused") return exitStatus.badUsage;
+  const reporter = new Reporter(request.diagnostics);
+  try {
+    await serve(request, reporter);
+  } catch (error) {
+    reporter.add(null, failure(error, null));
+  }
+  reporter.stopProgress();
+  reporter.summarize();
+  return reporter.status;
+}
+
+async function serve(request: Request, reporter: Reporter): Promise<void> {
+  const { paths, product, output, outDir } = request;
+  const hasSoleOutput = product !== "nothing" && outDir === undefined;
+  if (output === "" || outDir === "") throw new UsageError("the path of the output is empty");
+  if (hasSoleOutput && paths.length > 1) throw new UsageError(`${paths.length} inputs need --out-dir DIR`);
+  if (outDir !== undefined) checkOutDir(outDir);
+
+  const inputs = await findInputs(request, hasSoleOutput);
+  const outputs = new Outputs(inputs);
+  const soleTarget = hasSoleOutput ? outputs.named(output ?? "-") : null;
+  if (soleTarget !== null && product === "bc") await refuseTerminal(soleTarget);
+  if (inputs.length > 1) await reporter.startProgress(inputs.length);
+
+  const batch = new Batch(request, inputs, outputs, soleTarget, reporter);
+  // A handler could not run while a write to a pipe waits, and a stream leaves nothing to clean up.
+  if (soleTarget === null || "temporaryPath" in soleTarget) cleanUpOnSignal(batch, reporter);
+  await batch.run();
+}
+
+async function findInputs({ paths, product, outDir }: Request, hasSoleOutput: boolean): Promise<Input[]> {
+  if (paths.length === 0 && (await isTerminal(STDIN))) throw new UsageError("no input; name a file or pipe one in");
+  const finder = new InputFinder(outDir, product !== "dump");
+  for (const path of new Set(paths.length === 0 ? ["-"] : paths)) finder.add(path);
+  if (hasSoleOutput && finder.folder !== null) {
+    throw new UsageError(`${finder.folder} is a folder, which needs --out-dir DIR`);
+  }
+  return finder.inputs;
+}
+
+function checkOutDir(path: string): void {
+  const existing = attempt(path, "write to this folder", () => statSync(path, { throwIfNoEntry: false }));
+  if (existing?.isDirectory() === false) throw new UsageError(`--out-dir needs a folder, and ${path} is a file`);
+}
+
+async function refuseTerminal(target: Target): Promise<void> {
+  if ("descriptor" in target && (await isTerminal(target.descriptor))) {
+    throw new UsageError("bitcode would garble the terminal; use -o FILE or a pipe");
+  }
+}
+
+/** Afterwards the signal is raised again, so that the caller sees how the process ended. */
+function cleanUpOnSignal(batch: Batch, reporter: Reporter): void {
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
+    process.once(signal, async () => {
+      await batch.abandon();
+      reporter.stopProgress();
+      process.kill(process.pid, signal);
+    });
+  }
+}

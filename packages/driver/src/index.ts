@@ -1,0 +1,3 @@
+export { type LoadedModule, type LoadOptions, loadModule } from "./load.ts";
+export type { Report } from "./report.ts";
+export { type OutputFormat, type Upgraded, type UpgradeOptions, upgrade } from "./upgrade.ts";

@@ -1,0 +1,61 @@
+/** The way in for every command: read, upgrade, verify. */
+import { upgradeModule } from "@wyrm/auto-upgrade";
+import { type Diagnostic, IrError, type Module, stripDebugInfo, verifyModule } from "@wyrm/ir-core";
+import { readModule } from "./read.ts";
+import { Recorder, type Report } from "./report.ts";
+
+/** How to read and upgrade. */
+export interface LoadOptions {
+  /** The name in positions and in the `; ModuleID` comment. */
+  readonly fileName?: string;
+  /** Make LLVM's own choices, even where they change the meaning or leave useless casts. */
+  readonly likeLlvm?: boolean;
+}
+
+/** A current, verified module, and what it took to get there. */
+export interface LoadedModule {
+  readonly module: Module;
+  readonly warnings: readonly Diagnostic[];
+  readonly report: Report;
+}
+
+/**
+ * Reads text, bitcode or a container with one module, of any era, then upgrades and verifies it.
+ * Throws an `IrError` for the first fault, with any further ones in its `others`.
+ */
+export function loadModule(input: Uint8Array | string, options: LoadOptions = {}): LoadedModule {
+  const { module, recorder } = loadRecorded(input, options);
+  return { module, warnings: recorder.warnings, report: recorder.report() };
+}
+
+/** Leaves the report unmade, since finding its positions costs a pass over the text. */
+export function loadRecorded(input: Uint8Array | string, options: LoadOptions): { module: Module; recorder: Recorder } {
+  const module = readModule(input, options.fileName ?? "<input>");
+  const recorder = new Recorder(module.origin);
+  upgradeModule(module, { likeLlvm: options.likeLlvm ?? false, listener: recorder });
+  verify(module, recorder);
+  return { module, recorder };
+}
+
+/** Broken debug info costs the module its debug info. Any other fault, or one that outlasts that, is an error. */
+function verify(module: Module, recorder: Recorder): void {
+  const faults = verifyModule(module);
+  if (faults.length === 0) return;
+  const warnings = faults.filter((fault) => fault.concernsDebugInfo).map(withSeverity("warning"));
+  let errors = faults.filter((fault) => !fault.concernsDebugInfo);
+  if (errors.length > 0) refuse(errors, warnings);
+  stripDebugInfo(module);
+  errors = verifyModule(module);
+  if (errors.length > 0) refuse(errors, []);
+  for (const warning of warnings) recorder.warnings.push(warning);
+  recorder.lost("all debug info, since some of it is broken", true, -1);
+}
+
+function refuse(faults: readonly Diagnostic[], warnings: readonly Diagnostic[]): never {
+  const { at, problem } = faults[0]!;
+  throw new IrError("invalid", at, problem, faults.slice(1).map(withSeverity("error")).concat(warnings));
+}
+
+function withSeverity(severity: Diagnostic["severity"]): (fault: Diagnostic) => Diagnostic {
+  return ({ problem, at }) => ({ severity, problem, at });
+}

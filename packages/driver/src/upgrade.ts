@@ -1,0 +1,28 @@
+import { writeBitcode } from "@wyrm/bitcode";
+import { printModule } from "@wyrm/ir-text";
+import { type LoadedModule, type LoadOptions, loadModule } from "./load.ts";
+
+/** Text or bitcode. */
+export type OutputFormat = "ll" | "bc";
+
+/** How to upgrade, and what to write. */
+export interface UpgradeOptions<Format extends OutputFormat = OutputFormat> extends LoadOptions {
+  /** Text unless this says otherwise. */
+  readonly emit?: Format;
+}
+
+/** The result of an upgrade. */
+export interface Upgraded<Format extends OutputFormat = OutputFormat> extends Omit<LoadedModule, "module"> {
+  /** A string for text, bytes for bitcode. */
+  readonly output: Format extends "bc" ? Uint8Array : string;
+}
+
+/** Turns IR of any era into verified IR for the current LLVM. It takes and throws what {@link loadModule} does. */
+export function upgrade<Format extends OutputFormat = "ll">(
+  input: Uint8Array | string,
+  options: UpgradeOptions<Format> = {},
+): Upgraded<Format> {
+  const { module, warnings, report } = loadModule(input, options);
+  const output = options.emit === "bc" ? writeBitcode(module) : printModule(module);
+  return { output: output as Upgraded<Format>["output"], warnings, report };
+}
