@@ -1,1 +1,1 @@
-export {};
+export { expressionProblem, foldConstant, foldOperation } from "./fold.ts";
