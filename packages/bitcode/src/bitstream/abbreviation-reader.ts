@@ -10,8 +10,6 @@ const VARIABLE = 2;
 const ARRAY = 3;
 const CHAR6 = 4;
 const BLOB = 5;
-/** A fixed field of 32 bits, which is too wide for the usual path. */
-const WORD = 6;
 
 const CHAR6_CODES = Uint8Array.from("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._", (character) =>
   character.charCodeAt(0),
@@ -59,8 +57,7 @@ function readField(cursor: BitCursor): Field {
   }
   const width = cursor.variableNumber(5);
   if (width === 0) return { encoding: LITERAL, value: 0, high: 0 };
-  if (encoding === FIXED && width === 32) return { encoding: WORD, value: 32, high: 0 };
-  if (width > 31 || (encoding === VARIABLE && width === 1)) {
+  if (encoding === FIXED ? width > 32 : width === 1 || width > 31) {
     throw invalid(`a ${encoding === FIXED ? "fixed" : "variable"} field cannot have a width of ${width}`);
   }
   return { encoding, value: width, high: 0 };
@@ -100,7 +97,7 @@ function readScalar(cursor: BitCursor, { encoding, value, high }: Field): number
     cursor.overflow = high;
     return value;
   }
-  return encoding === CHAR6 ? CHAR6_CODES[cursor.fixed(6)]! : cursor.word();
+  return CHAR6_CODES[cursor.fixed(6)]!;
 }
 
 function keepOverflow(cursor: BitCursor, record: BitstreamRecord, index: number): void {
@@ -120,6 +117,7 @@ export function readRecord(cursor: BitCursor, end: number, layout: Abbreviation,
     if (cursor.overflow !== 0) keepOverflow(cursor, record, i);
   }
   record.count = scalars.length;
+  record.arrayStart = element === null || layout === NO_ABBREVIATION ? -1 : scalars.length;
   if (element !== null) readArray(cursor, end, element, record);
   else if (layout.hasBlob) record.blob = readBlob(cursor, end);
 }

@@ -103,6 +103,10 @@ export class BitstreamReader {
     return this.entryPosition;
   }
 
+  get arrayStart(): number {
+    return this.record.arrayStart;
+  }
+
   /** Where the last entry is. */
   get place(): EntryPlace {
     const code = this.abbreviationId >= UNABBREVIATED_RECORD ? this.record.code : -1;
@@ -181,7 +185,7 @@ export class BitstreamReader {
       if (id === ENTER_BLOCK) return this.stepOverBlock();
       if (id === DEFINE_ABBREVIATION) this.define(readAbbreviation(cursor, end));
       else readRecord(cursor, end, id === UNABBREVIATED_RECORD ? NO_ABBREVIATION : this.layoutOf(id), this.record);
-      if (cursor.isPast(end)) throw invalid("the block ends in the middle of an entry");
+      if (cursor.position > end * 8) throw invalid("the block ends in the middle of an entry");
       if (cursor.hasOverlongValue) throw invalid("expected a value of at most 64 bits, found a longer one");
       if (id === DEFINE_ABBREVIATION) continue;
       if (scope.block.id === BLOCK_INFO) this.noteBlockInfoRecord();
@@ -218,7 +222,7 @@ export class BitstreamReader {
     const id = cursor.variableNumber(8);
     const abbreviationWidth = cursor.variableNumber(4);
     const start = cursor.align() + 4;
-    const length = (cursor.word() >>> 0) * 4;
+    const length = (cursor.fixed(32) >>> 0) * 4;
     const name = (): string => `block ${this.options.names?.block(id) ?? id}`;
     if (start + length > scope.block.end) {
       const left = Math.max(scope.block.end - start, 0);

@@ -13,6 +13,8 @@ export class BitstreamRecord {
   /** The lower 32 bits of each operand. What lies at `count` and beyond is stale. */
   low: Uint32Array = new Uint32Array(64);
   blob: Uint8Array | null = null;
+  /** The index of the first operand that came from an abbreviation's array, or -1. */
+  arrayStart = -1;
   /** The upper 32 bits of each operand; all zero unless `isWide`. */
   private high: Uint32Array = new Uint32Array(64);
   private isWide = false;

@@ -48,12 +48,18 @@ export class ConstantReader {
   }
 
   read(block: BlockExtent): void {
+    this.source.stream.enter(block);
+    const pending = new Map<number, Pending>();
+    this.readRecords(pending);
+    for (const root of pending.values()) this.build(root, pending);
+  }
+
+  private readRecords(pending: Map<number, Pending>): void {
     const { source } = this;
     const { list } = this.values;
-    const pending = new Map<number, Pending>();
     const standIn = poisonOf(source.context.ptr);
     let type: Type = source.context.i32;
-    for (source.stream.enter(block); source.nextRecord(); ) {
+    while (source.nextRecord()) {
       if (source.record.code === ConstantCode.SETTYPE) {
         type = source.takeType();
         continue;
@@ -65,7 +71,6 @@ export class ConstantReader {
       }
       list.push(leaf ?? standIn);
     }
-    for (const root of pending.values()) this.build(root, pending);
   }
 
   /** Builds a constant and those that it waits for, and takes them out of `pending`. */

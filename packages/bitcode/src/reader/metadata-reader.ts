@@ -42,15 +42,22 @@ export class MetadataReader {
   }
 
   read(block: BlockExtent, isInFunction: boolean): void {
-    const { source } = this;
     this.isInFunction = isInFunction;
-    for (source.stream.enter(block); source.nextRecord(); ) this.readRecord();
+    this.readRecords(block);
     this.table.finishBlock(block.id);
+    this.attachRoots();
+  }
+
+  private readRecords(block: BlockExtent): void {
+    for (this.source.stream.enter(block); this.source.nextRecord(); ) this.readRecord();
+  }
+
+  private attachRoots(): void {
     for (const { place, attach } of this.roots) {
       try {
         attach();
       } catch (error) {
-        throw source.stream.placed(error, place);
+        throw this.source.stream.placed(error, place);
       }
     }
     this.roots = [];

@@ -5,15 +5,16 @@
 import { DataLayout, type IrFunction } from "@wyrm/ir-core";
 import { CURRENT_RELEASE, invalid } from "@wyrm/ir-core/internal";
 import type { BlockExtent } from "../bitstream/reader.ts";
-import { Block, MODULE_VERSION, ModuleCode, SOLE_RECORD, TypeCode } from "../format/codes.ts";
+import { Block, ModuleCode, SOLE_RECORD } from "../format/codes.ts";
 import { fixedSyncScopes } from "../format/encodings.ts";
 import { AttributeTable } from "./attributes.ts";
 import { BlockAddresses } from "./block-addresses.ts";
 import { ConstantReader } from "./constants.ts";
+import { refuseOldTypeTable, versionIn } from "./eras.ts";
 import { GlobalReader } from "./globals.ts";
 import { MetadataReader } from "./metadata-reader.ts";
 import { MetadataTable } from "./metadata-table.ts";
-import { type Source, unsupported } from "./source.ts";
+import type { Source } from "./source.ts";
 import type { TextTable } from "./text-table.ts";
 import { readTypes } from "./types.ts";
 import { ValueTable } from "./values.ts";
@@ -79,14 +80,12 @@ export class ModuleReader {
   }
 
   private meetBlock(block: BlockExtent): void {
+    refuseOldTypeTable(this.source.stream);
     switch (block.id) {
       case Block.BLOCKINFO:
         this.source.stream.readBlockInfo();
         break;
       case Block.PARAMATTR_GROUP:
-        this.refuseOldTypeTable(block);
-        this.attributes.noteBlock(block);
-        break;
       case Block.PARAMATTR:
         this.attributes.noteBlock(block);
         break;
@@ -120,17 +119,6 @@ export class ModuleReader {
     }
   }
 
-  /** The id of attribute groups was that of the type table until 3.0, and only that table starts with a count. */
-  private refuseOldTypeTable(block: BlockExtent): void {
-    const { source } = this;
-    source.stream.enter(block);
-    if (!source.nextRecord()) return;
-    if (source.record.code === TypeCode.NUMENTRY) {
-      throw unsupported("this bitcode is older than LLVM 3.0; the llvm-dis of its own release gives text that we read");
-    }
-    source.stream.abandonBlock();
-  }
-
   private readStrings(block: BlockExtent): string[] {
     const { source } = this;
     const strings: string[] = [];
@@ -146,10 +134,7 @@ export class ModuleReader {
     const { module } = source;
     switch (source.record.code) {
       case ModuleCode.VERSION:
-        source.version = source.take();
-        if (source.version > MODULE_VERSION) {
-          throw unsupported(`expected a module version up to ${MODULE_VERSION}, found ${source.version}`);
-        }
+        source.version = versionIn(source.stream);
         break;
       case ModuleCode.TRIPLE:
         module.targetTriple = source.takeText();

@@ -23,9 +23,9 @@ export interface ReadBitcodeOptions {
  * as its producer wrote it, typed pointers and all: it is neither upgraded nor verified. Bad input is an `IrError`.
  */
 export function readBitcode(bytes: Uint8Array, options: ReadBitcodeOptions = {}): Module {
-  const { fileName: file = "<bitcode>", context = new Context(), lazy = false } = options;
-  const envelope = new Envelope(bytes, file);
-  const module = new Module(file, context, originIn(file));
+  const { context = new Context(), lazy = false } = options;
+  const envelope = new Envelope(bytes, options.fileName);
+  const module = new Module(envelope.fileName, context, originIn(envelope.fileName));
   let loader: Loader;
   try {
     const block = envelope.findModule();
