@@ -1,0 +1,157 @@
+/** The attachments of instructions that only guide optimisation: type-based aliasing, loop hints, weights and such. */
+import {
+  type Attachment,
+  constantInt,
+  type Instruction,
+  isNode,
+  type MetadataNode,
+  type Module,
+  type Release,
+} from "@wyrm/ir-core";
+import { attachmentChecker, rawInstruction } from "@wyrm/ir-core/internal";
+import type { Upgrade } from "../rule.ts";
+import { checkedHints, loopHints, scalarTbaa } from "./rules.ts";
+import { type Element, elementsOf } from "./tuples.ts";
+
+/** The release that first checked each kind, and the last that made the check stricter. */
+const checkHistory: Readonly<Record<string, readonly [first: Release, last: Release]>> = {
+  tbaa: [4, 4],
+  prof: [10, 22],
+  "alias.scope": [14, 14],
+  noalias: [14, 14],
+  "llvm.access.group": [15, 15],
+  "invariant.group": [13, 13],
+};
+
+/** What one walk over all instructions saw and did. */
+export interface Survey {
+  readonly hasLocations: boolean;
+  /** Whether it edited nodes in place, so that equal ones must be merged. */
+  readonly hasEditedNodes: boolean;
+}
+
+export function upgradeHints(upgrade: Upgrade): Survey {
+  const hints = new Hints(upgrade);
+  let hasLocations = false;
+  forEachInstruction(upgrade.module, (instruction) => {
+    const { extras } = rawInstruction(instruction);
+    if (extras === null) return;
+    hasLocations ||= extras.debugLocation !== null || extras.debugRecords.length > 0;
+    for (const attachment of extras.attachments) hints.visit(instruction, attachment);
+  });
+  if (hints.stripsTbaa) forEachInstruction(upgrade.module, (instruction) => instruction.setMetadata("tbaa", null));
+  return { hasLocations, hasEditedNodes: hints.hasEditedNodes };
+}
+
+export function forEachInstruction(module: Module, visit: (instruction: Instruction) => void): void {
+  for (const fn of module.functions) {
+    for (let block = fn.entry; block !== null; block = block.next) {
+      for (let instruction = block.first; instruction !== null; instruction = instruction.next) visit(instruction);
+    }
+  }
+}
+
+class Hints {
+  hasEditedNodes = false;
+  /** For one bad tag, LLVM's bitcode reader drops them all. */
+  stripsTbaa = false;
+  private readonly upgrade: Upgrade;
+  private readonly module: Module;
+  private readonly isLikeBitcodeReader: boolean;
+  private readonly renamesLoopHints: boolean;
+  private readonly droppableKinds: ReadonlySet<string>;
+  private readonly problemOf: ReturnType<typeof attachmentChecker>;
+  private readonly seenTypes = new Set<MetadataNode>();
+  private readonly results = new Map<string, Map<MetadataNode, MetadataNode>>();
+
+  constructor(upgrade: Upgrade) {
+    const { format, earliest, latest } = upgrade.module.origin;
+    this.upgrade = upgrade;
+    this.module = upgrade.module;
+    this.isLikeBitcodeReader = upgrade.likeLlvm && format === "bitcode";
+    this.renamesLoopHints = !upgrade.likeLlvm || latest < 3.9;
+    const mayBeOlder = Object.entries(checkHistory).filter(([, [first, last]]) => earliest < first || latest < last);
+    const kinds = format === "memory" ? [] : mayBeOlder.map(([kind]) => kind);
+    this.droppableKinds = new Set(format === "bitcode" ? [...kinds, "tbaa", "prof"] : kinds);
+    this.problemOf = attachmentChecker(upgrade.module);
+  }
+
+  visit(instruction: Instruction, { kind, node }: Attachment): void {
+    const current = this.currentForm(kind, node);
+    if (current !== node) instruction.setMetadata(kind, current);
+    if (!this.droppableKinds.has(kind) || this.problemOf(instruction, kind, current) === null) return;
+    instruction.setMetadata(kind, null);
+    this.upgrade.dropped(checkedHints, `a malformed !${kind} attachment`, true, instruction.sourceOffset);
+    this.stripsTbaa ||= kind === "tbaa" && this.isLikeBitcodeReader;
+  }
+
+  private currentForm(kind: string, node: MetadataNode): MetadataNode {
+    if (kind === "tbaa" && isAccessTag(node)) return node;
+    if (kind !== "tbaa" && kind !== "tbaa.struct" && kind !== "llvm.loop") return node;
+    const results = this.results.get(kind) ?? new Map<MetadataNode, MetadataNode>();
+    let result = results.get(node);
+    if (result === undefined) {
+      result = kind === "tbaa" ? this.accessTag(node) : kind === "llvm.loop" ? this.loop(node) : this.fieldList(node);
+      this.results.set(kind, results.set(node, result));
+    }
+    return result;
+  }
+
+  /** A scalar type is its name, its parent and perhaps whether the memory is constant. */
+  private accessTag(type: MetadataNode): MetadataNode {
+    const { module } = this;
+    const elements = elementsOf(type);
+    if (elements.length === 0 || isAccessTag(type)) return type;
+    this.upgrade.applied(scalarTbaa, type.sourceOffset);
+    if (!this.isLikeBitcodeReader) this.trimRoot(type);
+    const start = constantInt(module.context.i64, 0);
+    if (elements.length !== 3) return module.tuple([type, type, start]);
+    const scalar = module.tuple(elements.slice(0, 2));
+    return module.tuple([scalar, scalar, start, elements[2]!]);
+  }
+
+  /** Until 3.2, Clang gave the root a null parent. */
+  private trimRoot(type: MetadataNode): void {
+    for (let at: Element = type; isNode(at, "tuple") && !this.seenTypes.has(at); at = at.elements[1] ?? null) {
+      this.seenTypes.add(at);
+      const [name, parent] = elementsOf(at.elements[1]);
+      if (typeof name !== "string" || parent !== null) continue;
+      at.setElement(1, this.module.tuple([name]));
+      this.hasEditedNodes = true;
+    }
+  }
+
+  /** `!tbaa.struct` has an offset, a size and a tag for each field. LLVM leaves those tags as they are. */
+  private fieldList(list: MetadataNode): MetadataNode {
+    const isOldTag = (element: Element, index: number): element is MetadataNode =>
+      index % 3 === 2 && typeof elementsOf(element)[0] === "string";
+    const elements = elementsOf(list);
+    if (this.upgrade.likeLlvm || !elements.some(isOldTag)) return list;
+    return this.module.tuple(elements.map((element, i) => (isOldTag(element, i) ? this.accessTag(element) : element)));
+  }
+
+  private loop(loop: MetadataNode): MetadataNode {
+    if (!this.renamesLoopHints || loop.kind !== "tuple") return loop;
+    const hints = loop.elements.map((hint) => this.loopHint(hint));
+    if (hints.every((hint, index) => hint === loop.elements[index])) return loop;
+    this.upgrade.applied(loopHints, loop.sourceOffset);
+    // LLVM makes a new node, which no longer starts with itself and so identifies no loop.
+    if (this.isLikeBitcodeReader) return this.module.tuple(hints);
+    for (const [index, hint] of hints.entries()) loop.setElement(index, hint);
+    this.hasEditedNodes = true;
+    return loop;
+  }
+
+  private loopHint(hint: Element): Element {
+    const elements = elementsOf(hint);
+    const name = elements[0];
+    if (typeof name !== "string" || !name.startsWith("llvm.vectorizer.")) return hint;
+    const current =
+      name === "llvm.vectorizer.unroll" ? "llvm.loop.interleave.count" : name.replace("vectorizer", "loop.vectorize");
+    return this.module.tuple([current, ...elements.slice(1)]);
+  }
+}
+
+function isAccessTag(node: MetadataNode): boolean {
+  return node.kind === "tuple" && node.elements.length >= 3 && isNode(node.elements[0]);
+}
