@@ -1,2 +1,3 @@
+export { attachmentChecker } from "./attachments.ts";
 export { operationProblem } from "./operations.ts";
 export { isFloatingPointData, isSized } from "./type-traits.ts";

@@ -1,10 +1,11 @@
 /** The type rules of the operations that compute a value from their operands alone. */
-import { type CastOpcode, type Opcode, opcodes } from "../instructions/opcodes.ts";
+import { FLAG_MASK, type RawInstruction } from "../instructions/instruction.ts";
+import { type CastOpcode, FAST_MATH_BITS, flagsOf, type Opcode, opcodes } from "../instructions/opcodes.ts";
 import { fieldNumberOf } from "../instructions/result-types.ts";
 import { extractedTypeOf, scalarTypeOf, shapedLike } from "../types/type-queries.ts";
 import type { Type, VectorType } from "../types/types.ts";
 import type { Value } from "../values.ts";
-import { isSized, isTokenLike, SCALABLE, traitsOf } from "./type-traits.ts";
+import { isFloatingPointData, isSized, SCALABLE, traitsOf } from "./type-traits.ts";
 import { counted, typeName, valueName } from "./wording.ts";
 
 type Detail = Type | readonly number[] | null;
@@ -36,6 +37,13 @@ export function operationProblem(
     return `${opcode} needs ${wanted}, not ${typeName(type)}`;
   }
   return resultProblem(opcode, resultType, form === "compare" ? shapedLike(type, type.context.i1) : type);
+}
+
+export function flagsProblem({ info, flagBits, type }: RawInstruction): string | null {
+  const refused = flagBits & FLAG_MASK & ~info.permittedFlagBits;
+  if (refused !== 0) return `${info.opcode} cannot have the flag '${flagsOf(refused)[0]}'`;
+  if ((flagBits & FAST_MATH_BITS) === 0 || info.takesFloats || isFloatingPointData(type)) return null;
+  return `fast-math flags are for a floating-point result, not ${typeName(type)}`;
 }
 
 const operandCounts: { readonly [opcode in Opcode]?: number } = {
@@ -150,7 +158,7 @@ function otherProblem(opcode: Opcode, resultType: Type, operands: readonly Value
 
 function selectProblem(resultType: Type, condition: Type, ifTrue: Type, ifFalse: Type): string | null {
   if (ifTrue !== ifFalse) return mismatch("select", ifTrue, ifFalse);
-  if (isTokenLike(ifTrue)) return `select cannot choose between values of type ${typeName(ifTrue)}`;
+  if (ifTrue.kind === "token") return `select cannot choose between values of type ${typeName(ifTrue)}`;
   if (scalarTypeOf(condition) !== condition.context.i1) {
     return `the condition of select must be i1 or a vector of i1, not ${typeName(condition)}`;
   }

@@ -113,6 +113,7 @@ type TargetUse = "global" | "local" | "zero" | "lane" | "token";
 const usesByTargetName: Readonly<Record<string, readonly TargetUse[]>> = {
   "spirv.Image": ["global", "local"],
   "spirv.SignedImage": ["global", "local"],
+  "spirv.Type": ["global", "local"],
   "spirv.IntegralConstant": [],
   "spirv.Literal": [],
   "spirv.Padding": ["global"],
@@ -136,7 +137,7 @@ export function isTokenLike(type: Type): boolean {
   return type.kind === "token" || (type.kind === "target" && targetUses(type).includes("token"));
 }
 
-/** Whether `fast` and its kin, `nofpclass` and `!fpmath` fit: floats, or vectors, arrays or uniform structs of them. */
+/** Whether fast-math flags and `nofpclass` fit: floats, or vectors, arrays or uniform structs of them. */
 export function isFloatingPointData(type: Type): boolean {
   let inner = type;
   if (inner.kind === "struct") {

@@ -68,7 +68,13 @@ export function oneOf(choices: readonly string[]): string {
   return choices.length === 1 ? choices[0]! : `${choices.slice(0, -1).join(", ")} or ${choices.at(-1)}`;
 }
 
+const ADVICE = " is legacy IR; the module needs upgrading";
+
 /** The problem with something that only older releases had. */
 export function outdated(what: string): string {
-  return `${what} is legacy IR; the module needs upgrading`;
+  return what + ADVICE;
+}
+
+export function isOutdated(problem: string): boolean {
+  return problem.endsWith(ADVICE);
 }

@@ -1,0 +1,34 @@
+import type { Module } from "../module.ts";
+import { checkAliases, checkIFuncs } from "./aliases.ts";
+import { BodyChecker } from "./body.ts";
+import { dataLayoutProblem } from "./data-layout.ts";
+import type { Fault } from "./faults.ts";
+import { checkDeoptimizeDeclarations, checkFunction } from "./functions.ts";
+import { checkVariable } from "./globals.ts";
+import { checkNamedMetadata } from "./named-metadata.ts";
+import { Verification } from "./verification.ts";
+
+/**
+ * Every rule of LLVM 22 that the module breaks, in the order of the input; none if it is valid. Legacy IR is a
+ * fault too, so upgrade first. If every fault `concernsDebugInfo`, LLVM would call `stripDebugInfo` and verify again.
+ */
+export function verifyModule(module: Module): Fault[] {
+  // Lazy bodies bring nodes and constants of their own, which the tables below must have room for.
+  for (const fn of module.functions) void fn.entry;
+  const verification = new Verification(module);
+  const { log, types } = verification;
+
+  log.report(dataLayoutProblem(module.dataLayout.text), module.origin.declarationOffsets.get("datalayout"));
+  for (const struct of module.structs) log.report(types.structProblem(struct), struct.sourceOffset);
+  const bodies = new BodyChecker(verification);
+  for (const fn of module.functions) {
+    checkFunction(fn, verification);
+    bodies.check(fn);
+  }
+  checkDeoptimizeDeclarations(verification);
+  for (const variable of module.variables) checkVariable(variable, verification);
+  checkAliases(verification);
+  checkIFuncs(verification);
+  checkNamedMetadata(verification);
+  return log.faults(module.origin);
+}
