@@ -1,1 +1,13 @@
-export {};
+export { Builder } from "./builder.ts";
+export { cloneBlocks, cloneFunction } from "./clone.ts";
+export { type CompileUnitOptions, DebugInfoBuilder, type LocalScope, type SourceEntity } from "./debug-info-builder.ts";
+export type {
+  AccessOptions,
+  AllocaOptions,
+  BuildOptions,
+  CallOptions,
+  CompareExchangeOptions,
+  IntrinsicOptions,
+  Operand,
+  PointeeOptions,
+} from "./options.ts";

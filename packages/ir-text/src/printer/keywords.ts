@@ -15,5 +15,7 @@ let conventionNames: ReadonlyMap<number, string> | undefined;
 export function conventionText(convention: number): string {
   if (convention === callingConventions.ccc) return "";
   conventionNames ??= new Map(Object.entries(callingConventions).map(([name, number]) => [number, name]));
-  return ` ${conventionNames.get(convention) ?? `cc${convention}`}`;
+  const name = conventionNames.get(convention) ?? `cc${convention}`;
+  // LLVM spells these two with a space at the end.
+  return name.startsWith("avr_") ? ` ${name} ` : ` ${name}`;
 }
