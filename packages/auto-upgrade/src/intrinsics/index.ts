@@ -31,6 +31,7 @@ import { namedResultRule } from "./named-results.ts";
 import { objcRule, upgradeObjcRuntime } from "./objc.ts";
 import { renames } from "./renames.ts";
 import { statepointBundles, statepointTokenChanges } from "./statepoints.ts";
+import { targetChanges } from "./targets.ts";
 import { bitSetTests, upgradeBitSets } from "./type-tests.ts";
 import { vectorChanges } from "./vectors.ts";
 
@@ -46,6 +47,7 @@ const rewrites: readonly Rewrite[] = [
   ...frameChanges,
   ...coroutineChanges,
   ...statepointTokenChanges,
+  ...targetChanges,
   bitSetTests,
 ];
 

@@ -96,7 +96,8 @@ const tokenRule: Rule = {
   id: "statepoint-tokens",
   release: 3.8,
   change: "Statepoints gained an id in 3.7, and their result became a `token`.",
-  action: "Statepoints, `gc.result` and `gc.relocate` take their current types. A missing id is LLVM's default.",
+  action:
+    "Statepoints, `gc.result` and `gc.relocate` take their current types. A missing id is LLVM's default, and a function without a `gc` gets `statepoint-example`.",
 };
 
 export const statepointTokenChanges: readonly Rewrite[] = [
@@ -105,6 +106,7 @@ export const statepointTokenChanges: readonly Rewrite[] = [
     names: /^experimental\.gc\.statepoint(\.|$)/,
     isOld: ({ result }) => result.kind === "integer",
     rewrite: (call, upgrade) => {
+      call.function!.gc ||= "statepoint-example";
       makePadTheToken(call, upgrade);
       retarget(call, "llvm.experimental.gc.statepoint", moveListsToBundles(call), call.type.context.token);
     },

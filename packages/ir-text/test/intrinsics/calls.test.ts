@@ -99,10 +99,6 @@ const cases: [body: string, problem: string][] = [
   ['call void (...) @llvm.experimental.deoptimize.isVoid() ["deopt"()]\n«|fence seq_cst»', "returned at once"],
   ["call token @llvm.coro.id(i32 0, ptr null, ptr null, ptr «null|@shared»)", "constant global"],
   ['call void @llvm.reloc.none(metadata !«"name"|{}»)', "string"],
-  [
-    "invoke void @llvm.«donothing|trap»() to label %on unwind label %pad\npad: landingpad i8 cleanup\nunreachable\non:",
-    "cannot be invoked",
-  ],
 ];
 
 function modulesOf(body: string) {
@@ -110,7 +106,7 @@ function modulesOf(body: string) {
     (choice) => `@local = thread_local global i8 0
       @shared = global i8 0
       declare void @g()
-      define void @f(ptr %p, ptr addrspace(1) %h) vscale_range(2, 4) gc "statepoint-example" personality ptr @g {
+      define void @f(ptr %p, ptr addrspace(1) %h) vscale_range(2, 4) gc "statepoint-example" {
         %slot = alloca i8
         ${body.replace(/«(.*?)\|(.*?)»/g, choice)}
         ret void

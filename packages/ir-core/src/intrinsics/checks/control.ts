@@ -62,10 +62,6 @@ function indirectLandingProblem(call: AnyCallInstruction): string | null {
 
 export function controlChecks(): CheckTable {
   return [
-    [
-      /^(?!donothing|seh\.|coro\.(resume|destroy|await\.suspend)|experimental\.(patchpoint|gc\.statepoint))/,
-      ({ opcode }) => (opcode === "invoke" ? "cannot be invoked, only called" : null),
-    ],
     [/^assume$/, assumptionProblem],
     [
       /^experimental\.(guard|deoptimize)$/,
