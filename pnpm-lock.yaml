@@ -213,6 +213,18 @@ importers:
         specifier: 4.1.12
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43)(esbuild@0.27.7)(tsx@4.23.16))
 
+  packages/analyses:
+    devDependencies:
+      '@wyrm/ir-core':
+        specifier: workspace:^
+        version: link:../ir-core
+      '@wyrm/ir-text':
+        specifier: workspace:^
+        version: link:../ir-text
+      '@wyrm/testing':
+        specifier: workspace:^
+        version: link:../../tools/testing
+
   packages/auto-upgrade:
     devDependencies:
       '@wyrm/ir-core':
@@ -285,6 +297,22 @@ importers:
       '@wyrm/ir-core':
         specifier: workspace:^
         version: link:../ir-core
+      '@wyrm/testing':
+        specifier: workspace:^
+        version: link:../../tools/testing
+
+  packages/transforms:
+    dependencies:
+      '@wyrm/analyses':
+        specifier: workspace:^
+        version: link:../analyses
+    devDependencies:
+      '@wyrm/ir-core':
+        specifier: workspace:^
+        version: link:../ir-core
+      '@wyrm/ir-text':
+        specifier: workspace:^
+        version: link:../ir-text
       '@wyrm/testing':
         specifier: workspace:^
         version: link:../../tools/testing

@@ -20,6 +20,8 @@ export class BasicBlock extends LocalBase implements Iterable<Instruction> {
   readonly last: Instruction | null = null;
   /** @internal Records left behind by a removed last instruction. The next one appended takes them. */
   trailingRecords: readonly DebugRecord[] = NO_RECORDS;
+  /** @internal Whether its function's `positions` hold for its instructions. */
+  isOrdered = false;
 
   /** A block in no function. `IrFunction.addBlock` makes one in place. */
   constructor(context: Context, name = "") {
@@ -113,6 +115,7 @@ export class BasicBlock extends LocalBase implements Iterable<Instruction> {
       writable(instruction).id = -1;
     }
     fn.unlinkBlock(this);
+    this.isOrdered = false;
     writable(this as BasicBlock).id = -1;
   }
 }

@@ -50,6 +50,8 @@ export class IrFunction extends GlobalObject<FunctionType> {
   readonly blockIdLimit: number = 0;
   /** @internal */
   hasUseLists = false;
+  /** @internal By instruction id; see `order.ts`. */
+  readonly positions: number[] = [];
   /** @internal Set by a lazy reader; runs when the body is first looked at. */
   bodyLoader: (() => void) | null = null;
   private firstBlock: BasicBlock | null = null;
@@ -161,6 +163,7 @@ export class IrFunction extends GlobalObject<FunctionType> {
     self.blockIdLimit = 0;
     for (let block = entry; block !== null; block = block.next) {
       writable(block).id = self.blockIdLimit++;
+      block.isOrdered = false;
       for (let at = block.first; at !== null; at = at.next) writable(at).id = self.valueIdLimit++;
     }
   }

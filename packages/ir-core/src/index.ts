@@ -107,6 +107,16 @@ export {
 } from "./metadata/value-holders.ts";
 export { Module } from "./module.ts";
 export type { Clue, Omission, Origin, Release } from "./origin.ts";
+export {
+  type Analysis,
+  AnalysisCache,
+  type Change,
+  type CyclePass,
+  type FunctionPass,
+  type ModulePass,
+  type Pass,
+  type PassContext,
+} from "./pass.ts";
 export { bytesOfText, textOfBytes } from "./text-bytes.ts";
 export { scalarTypeOf } from "./types/type-queries.ts";
 export type {

@@ -12,6 +12,7 @@ import { isLocal, type Value } from "../values.ts";
 import { writable } from "../writable.ts";
 import type { Instruction } from "./instruction-types.ts";
 import type { OpcodeInfo } from "./opcodes.ts";
+import { comesBefore, keepOrdered } from "./order.ts";
 import { LocalBase, noteHeldOperand, UseLink } from "./uses.ts";
 
 export const NO_RECORDS: readonly DebugRecord[] = [];
@@ -210,7 +211,12 @@ export abstract class InstructionCore extends LocalBase {
     const fn = block.parent;
     if (fn === null) return;
     if (this.id < 0) writable(this as InstructionCore).id = writable(fn).valueIdLimit++;
+    if (block.isOrdered) keepOrdered(block, self);
     this.register();
+  }
+
+  comesBefore(other: Instruction): boolean {
+    return comesBefore(this.instruction, other);
   }
 
   /** Leaves its block without building use lists, so the caller must know its users. Its debug records stay. */

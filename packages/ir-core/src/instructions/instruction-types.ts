@@ -87,6 +87,8 @@ export interface InstructionBase extends LocalValueBase {
   /** The records that stand just before it. They stay in place when it is moved or removed. */
   debugRecords: readonly DebugRecord[];
 
+  /** Whether it stands before another instruction of its block. It takes constant time, edits included. */
+  comesBefore(other: Instruction): boolean;
   /** Puts it just before `position`, taking it from wherever it was. */
   insertBefore(position: Instruction): void;
   /** Puts it just after `position`, taking it from wherever it was. */

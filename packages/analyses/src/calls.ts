@@ -1,0 +1,64 @@
+/** What a call's own attributes and its callee's say together. */
+import type { AnyCallInstruction, AttributeName, IrFunction, MemoryLocation, Value } from "@wyrm/ir-core";
+import { findIntrinsic, memoryLocations } from "@wyrm/ir-core/internal";
+
+const intrinsicNames = new WeakMap<IrFunction, string | null>();
+
+/** The name without type suffixes, such as `llvm.memcpy`, if the value is a call of a target-independent intrinsic. */
+export function intrinsicOf(value: Value): string | null {
+  if (value.kind !== "instruction" || value.opcode !== "call") return null;
+  const fn = value.calledFunction;
+  if (fn === null) return null;
+  let name = intrinsicNames.get(fn);
+  if (name === undefined) {
+    name = fn.isIntrinsic ? (findIntrinsic(fn.name)?.name ?? null) : null;
+    intrinsicNames.set(fn, name);
+  }
+  return name;
+}
+
+/** Whether the call or its callee has a function attribute. */
+export function hasCallAttribute(call: AnyCallInstruction, name: AttributeName): boolean {
+  return call.attributes.fn.has(name) || (call.calledFunction?.attributes.fn.has(name) ?? false);
+}
+
+/** Whether the call or its callee has an attribute on one argument. */
+export function hasArgumentAttribute(call: AnyCallInstruction, index: number, name: AttributeName): boolean {
+  return (
+    call.attributes.parameter(index).has(name) || (call.calledFunction?.attributes.parameter(index).has(name) ?? false)
+  );
+}
+
+/** Two bits for each `MemoryLocation`, as in the `memory` attribute: the lower for reading, the upper for writing. */
+export type MemoryEffects = number;
+
+export const ANY_EFFECT: MemoryEffects = 4 ** memoryLocations.length - 1;
+export const ANY_READ: MemoryEffects = ANY_EFFECT / 3;
+export const ANY_WRITE: MemoryEffects = ANY_READ * 2;
+
+/** Reading and writing one kind of memory. */
+export function effectsOn(location: MemoryLocation): MemoryEffects {
+  return 3 << (2 * memoryLocations.indexOf(location));
+}
+
+/** Bundles that pass facts to the code generator, and give the callee no way to reach memory. */
+const INERT_BUNDLES: ReadonlySet<string> = new Set(["ptrauth", "kcfi", "convergencectrl"]);
+
+/** What a call may do to memory, the copying of `byval` arguments included. */
+export function effectsOfCall(call: AnyCallInstruction): MemoryEffects {
+  const stated = ({ attributes }: AnyCallInstruction | IrFunction): MemoryEffects =>
+    Number(attributes.fn.get("memory")?.value ?? ANY_EFFECT);
+  const callee = call.calledFunction;
+  let effects = callee === null ? ANY_EFFECT : stated(callee);
+  for (const { tag } of call.bundles) {
+    if (INERT_BUNDLES.has(tag) || intrinsicOf(call) === "llvm.assume") continue;
+    effects |= tag === "deopt" || tag === "funclet" ? ANY_READ : ANY_EFFECT;
+  }
+  effects &= stated(call);
+  if (call.callee.kind === "asm" && call.callee.hasSideEffects) effects |= effectsOn("inaccessiblemem");
+  const argumentRead = effectsOn("argmem") & ANY_READ;
+  for (let index = 0; (effects & argumentRead) === 0 && index < call.argumentCount; index++) {
+    if (hasArgumentAttribute(call, index, "byval")) effects |= argumentRead;
+  }
+  return effects;
+}

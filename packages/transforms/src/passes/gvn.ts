@@ -1,0 +1,3 @@
+import type { FunctionPass } from "@wyrm/ir-core";
+
+export const gvn: FunctionPass = { name: "gvn", unit: "function", run: () => "none" }; // PLACEHOLDER

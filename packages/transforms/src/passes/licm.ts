@@ -1,0 +1,3 @@
+import type { FunctionPass } from "@wyrm/ir-core";
+
+export const licm: FunctionPass = { name: "licm", unit: "function", run: () => "none" }; // PLACEHOLDER

@@ -1,0 +1,3 @@
+import type { FunctionPass } from "@wyrm/ir-core";
+
+export const simplifycfg: FunctionPass = { name: "simplifycfg", unit: "function", run: () => "none" }; // PLACEHOLDER
