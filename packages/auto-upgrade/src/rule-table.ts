@@ -5,12 +5,7 @@ import {
   typedAttributes,
 } from "./attributes/attribute-upgrader.ts";
 import { branchProtection } from "./attributes/branch-protection.ts";
-import {
-  functionAlignment,
-  implicitSection,
-  presplitCoroutines,
-  unsafeAtomics,
-} from "./attributes/function-markers.ts";
+import { functionAlignment, implicitSection, unsafeAtomics } from "./attributes/function-markers.ts";
 import { misfitAttributes } from "./attributes/misfits.ts";
 import { functionRespellings, parameterRespellings } from "./attributes/spellings.ts";
 import { constantRules } from "./constants/index.ts";
@@ -40,7 +35,7 @@ const instructionRules = [
 const attributeRules = [
   ...[...functionRespellings, ...parameterRespellings].map(({ rule }) => rule),
   ...[typedAttributes, interruptFrames, trailingResultAttributes, strictCalls, misfitAttributes],
-  ...[functionAlignment, implicitSection, presplitCoroutines, unsafeAtomics, branchProtection],
+  ...[functionAlignment, implicitSection, unsafeAtomics, branchProtection],
 ];
 const globalRules = [...symbolRules, aliasedDeclarations, aliasedWeakAliases, structorFields];
 

@@ -1,4 +1,4 @@
-import type { AnyCallInstruction, IrFunction, Module, Release } from "@wyrm/ir-core";
+import type { AnyCallInstruction, Instruction, IrFunction, Module, Release } from "@wyrm/ir-core";
 
 /** One change that LLVM made, and what the upgrade does about it. */
 export interface Rule {
@@ -33,4 +33,12 @@ export interface Upgrade {
   refuse(kind: "invalid" | "unsupported", problem: string, sourceOffset: number): never;
   /** The calls that name an intrinsic as their callee, in program order. Found by one walk that all stages share. */
   callsTo(intrinsic: IrFunction): readonly AnyCallInstruction[];
+
+  // What the walk that made pointers opaque saw, so that the stages after it need no walk of their own.
+  /** The functions that may have a constant with operands as an operand, a metadata argument or in a debug record. */
+  readonly constantUsers: ReadonlySet<IrFunction>;
+  /** The instructions that had attachments other than `!dbg`. One that has been removed since has no `parent`. */
+  readonly annotated: readonly Instruction[];
+  /** Whether any instruction had a debug location or debug records. */
+  readonly hasLocations: boolean;
 }

@@ -26,6 +26,7 @@ export interface UpgradeOptions {
 }
 
 const stages: readonly ((run: UpgradeRun) => void)[] = [
+  loadBodies,
   notePointeesOfIntrinsics,
   upgradeDataLayout,
   walkModule,
@@ -54,4 +55,9 @@ export function upgradeModule(module: Module, options: UpgradeOptions = {}): voi
   } catch (error) {
     throw placed(error, () => module.origin.locate(run.currentOffset));
   }
+}
+
+/** A lazy reader builds a body from the types that globals had in the input, so it must finish before they change. */
+function loadBodies({ module }: UpgradeRun): void {
+  for (const fn of module.functions) void fn.entry;
 }

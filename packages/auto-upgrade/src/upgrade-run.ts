@@ -1,6 +1,7 @@
 import {
   type AnyCallInstruction,
   type DataLayout,
+  type Instruction,
   IrError,
   type IrFunction,
   isCall,
@@ -23,6 +24,9 @@ export class UpgradeRun implements Upgrade {
   readonly memoryTypes = new Set<Type>();
   /** The functions with an `unwind`, or with an `invoke` that unwinds to a block with no pad. */
   readonly oldUnwinders = new Set<IrFunction>();
+  readonly constantUsers = new Set<IrFunction>();
+  readonly annotated: Instruction[] = [];
+  hasLocations = false;
   calls: CallIndex | null = null;
   /** Where an error that has no position of its own is reported. */
   currentOffset = -1;

@@ -5,6 +5,7 @@
  */
 import {
   type AnyCallInstruction,
+  type BasicBlock,
   type GlobalValue,
   type Instruction,
   type IrFunction,
@@ -13,7 +14,14 @@ import {
   type Type,
   type Value,
 } from "@wyrm/ir-core";
-import { allNodes, mapConstantsOf, RawInstruction, rawInstruction, writable } from "@wyrm/ir-core/internal";
+import {
+  allNodes,
+  mapConstantsOf,
+  RawInstruction,
+  rawInstruction,
+  uniqueMetadata,
+  writable,
+} from "@wyrm/ir-core/internal";
 import { AttributeUpgrader } from "./attributes/attribute-upgrader.ts";
 import { upgradeFunctionMarkers } from "./attributes/function-markers.ts";
 import { castsAcrossAddressSpaces, castThroughInteger } from "./instructions/address-space-casts.ts";
@@ -51,6 +59,7 @@ class Walk {
   private casts: RawInstruction[] = [];
   /** Instructions of the current function that are replaced after its walk, since that takes use lists. */
   private replaced: Instruction[] = [];
+  private hasCompoundConstants = false;
 
   constructor(run: UpgradeRun) {
     this.run = run;
@@ -90,14 +99,30 @@ class Walk {
   }
 
   metadata(): void {
-    for (const { values, sourceOffset, node } of allNodes(this.run.module)) {
-      this.run.currentOffset = sourceOffset;
-      if (values.some(isConstant)) mapConstantsOf(node, this.upgradeValue);
+    const { run } = this;
+    let hasChanged = false;
+    for (const node of allNodes(run.module)) {
+      const { values } = node;
+      for (let i = 0; i < values.length; i++) {
+        const value = values[i];
+        if (!isConstant(value)) continue;
+        run.currentOffset = node.sourceOffset;
+        const upgraded = this.retyper.constant(value);
+        if (upgraded === value) continue;
+        node.setElement(i, upgraded);
+        hasChanged = true;
+      }
     }
+    // Nodes that differed only in a pointee are now equal.
+    if (hasChanged) uniqueMetadata(run.module);
   }
 
-  private readonly upgradeValue = <T extends Value>(value: T): T =>
-    isConstant(value) ? (this.retyper.constant(value) as T) : value;
+  private readonly upgradeValue = <T extends Value>(value: T): T => {
+    if (!isConstant(value)) return value;
+    const constant = this.retyper.constant(value);
+    if (constant.operands.length > 0) this.hasCompoundConstants = true;
+    return constant as T;
+  };
 
   body(fn: IrFunction): void {
     const { entry } = fn;
@@ -106,9 +131,9 @@ class Walk {
       this.oldTypes[argument.id] = argument.type;
       writable(argument).type = this.retyper.type(argument.type);
     }
-    for (let block = entry; block !== null; block = block.next) {
-      for (let at = block.first; at !== null; at = at.next) this.instruction(rawInstruction(at));
-    }
+    this.hasCompoundConstants = false;
+    this.blocks(entry);
+    if (this.hasCompoundConstants) this.run.constantUsers.add(fn);
     if (this.casts.length > 0) {
       removeUselessCasts(this.run, fn, this.casts);
       this.casts = [];
@@ -120,10 +145,20 @@ class Walk {
     upgradeFunctionMarkers(this.run, fn);
   }
 
+  /** The loop is alone because V8 would otherwise compile it mid-run and then leave that code on every call. */
+  private blocks(entry: BasicBlock | null): void {
+    for (let block = entry; block !== null; block = block.next) {
+      for (let at = block.first; at !== null; at = at.next) this.instruction(rawInstruction(at));
+    }
+  }
+
   private replace(instruction: Instruction): void {
     this.run.currentOffset = instruction.sourceOffset;
-    if (instruction.opcode === "cmpxchg") upgradeCompareExchange(this.run, instruction);
-    else castThroughInteger(this.run, instruction);
+    const heir =
+      instruction.opcode === "cmpxchg"
+        ? upgradeCompareExchange(this.run, instruction)
+        : castThroughInteger(this.run, instruction);
+    if (heir !== instruction && heir.attachments.length > 0) this.run.annotated.push(heir);
   }
 
   private oldTypeOf(value: Value): Type {
@@ -142,12 +177,17 @@ class Walk {
     if (info.form === "call") this.call(raw.instruction as AnyCallInstruction);
     else if (info.opcode === "bitcast") this.bitcast(raw, oldType);
     this.operands(raw);
-    if (extras !== null) for (const record of extras.debugRecords) record.mapValues(this.upgradeValue);
+    if (extras !== null) {
+      const { attachments, debugLocation, debugRecords } = extras;
+      if (attachments.length > 0) run.annotated.push(raw.instruction);
+      if (debugLocation !== null || debugRecords.length > 0) run.hasLocations = true;
+      for (let i = 0; i < debugRecords.length; i++) debugRecords[i]!.mapValues(this.upgradeValue);
+    }
 
     switch (info.opcode) {
       case "getelementptr":
         this.retypeDetail(raw);
-        if (oldType.isLegacy && !run.likeLlvm && hasOnlyZeroIndices(raw)) this.casts.push(raw);
+        if (oldType.isLegacy && !run.likeLlvm && hasOnlyZeroIndices(raw.operands)) this.casts.push(raw);
         break;
       case "load":
         this.access(raw, raw.type);
@@ -183,7 +223,8 @@ class Walk {
       const operand = operands[i]!;
       if (operand instanceof RawInstruction) continue;
       const { kind } = operand;
-      if (kind === "int" || kind === "block" || kind === "argument") continue;
+      if (kind === "int" || kind === "block" || kind === "argument" || kind === "function" || kind === "variable")
+        continue;
       if (kind === "metadata") {
         operand.mapValues(this.upgradeValue);
       } else {

@@ -17,13 +17,6 @@ export const implicitSection: Rule = {
   action: "The attribute becomes the function's `section`.",
 };
 
-export const presplitCoroutines: Rule = {
-  id: "presplit-coroutine",
-  release: 15,
-  change: 'The keyword `presplitcoroutine` replaced `"coroutine.presplit"`.',
-  action: "The attribute becomes the keyword, without which the coroutine would never be split.",
-};
-
 export const unsafeAtomics: Rule = {
   id: "amdgpu-unsafe-fp-atomics",
   release: 22,
@@ -39,6 +32,7 @@ const UNSAFE_ATOMIC_KINDS = [
 
 export function upgradeFunctionMarkers(upgrade: Upgrade, fn: IrFunction): void {
   let set = fn.attributes.fn;
+  if (set.isEmpty) return;
   const take = (name: string, rule: Rule): string | undefined => {
     const value = set.getString(name);
     if (value === undefined) return undefined;
@@ -54,9 +48,6 @@ export function upgradeFunctionMarkers(upgrade: Upgrade, fn: IrFunction): void {
     upgrade.applied(functionAlignment, fn.sourceOffset);
   }
   fn.section = take("implicit-section-name", implicitSection) ?? fn.section;
-  if (!upgrade.likeLlvm && take("coroutine.presplit", presplitCoroutines) !== undefined) {
-    set = set.with("presplitcoroutine");
-  }
   if (!fn.isDeclaration && take("amdgpu-unsafe-fp-atomics", unsafeAtomics) === "true") markUnsafeAtomics(fn);
   if (set !== fn.attributes.fn) fn.attributes = fn.attributes.withSet("fn", set);
 }

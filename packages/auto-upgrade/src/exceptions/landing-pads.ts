@@ -121,6 +121,8 @@ class PadBuilder {
     run.currentOffset = fn.sourceOffset;
     // A block without a terminator is for the verifier to report.
     if (fn.blocks.some((block) => block.terminator === null)) return;
+    // The arguments of selectors become clauses, some of them arrays.
+    run.constantUsers.add(fn);
     this.addPads();
     for (const call of calls.exception) this.replaceByField(call, 0);
     for (const call of calls.selector) this.replaceByField(call, 1);

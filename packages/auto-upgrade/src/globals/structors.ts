@@ -33,6 +33,8 @@ export function upgradeStructors(upgrade: Upgrade): void {
         ? constantAggregate(listType, initializer.operands.map(widen))
         : zeroOf(listType);
     writable<{ valueType: Type }>(list).valueType = listType;
+    // These never meant anything on the list, and LLVM drops them.
+    Object.assign(list, { isConstant: false, section: "", align: 0, unnamedAddress: null });
     upgrade.applied(structorFields, list.sourceOffset);
   }
 }

@@ -73,12 +73,9 @@ export const symbolRules: readonly Rule[] = [
 
 export function upgradeSymbols(upgrade: Upgrade): void {
   const { module } = upgrade;
-  const { origin } = module;
-  // LLVM adds them to bitcode only.
+  // LLVM adds them to bitcode only, and there the reader has done it.
   const addsComdats =
-    origin.latest < implicitComdats.release &&
-    (origin.format === "bitcode" || !upgrade.likeLlvm) &&
-    targetOf(module.targetTriple).hasComdats;
+    !upgrade.likeLlvm && module.origin.latest < implicitComdats.release && targetOf(module.targetTriple).hasComdats;
   for (const global of module.globals) {
     upgradeLinkage(upgrade, global);
     if (global.visibility !== "default" || global.dllStorage !== null) upgradeVisibility(upgrade, global);

@@ -32,13 +32,15 @@ function carrierOf({ context, dataLayout }: Module, pointers: Type): Type {
   return shapedLike(pointers, context.integerType(Math.max(64, dataLayout.sizeInBits(scalarTypeOf(pointers)))));
 }
 
-export function castThroughInteger(upgrade: Upgrade, cast: Instruction): void {
+/** Gives the instruction that takes the place of `cast`. */
+export function castThroughInteger(upgrade: Upgrade, cast: Instruction): Instruction {
   const pointer = cast.operands[0]!;
   const bits = emitBefore(cast, "ptrtoint", carrierOf(upgrade.module, pointer.type), [pointer]);
   const result = emitBefore(cast, "inttoptr", cast.type, [bits]);
   result.attachments = cast.attachments;
   replaceInstruction(cast, result);
   upgrade.applied(addressSpaceCasts, cast.sourceOffset);
+  return result;
 }
 
 export function constantThroughInteger(run: UpgradeRun, pointer: Constant, type: Type): Constant {

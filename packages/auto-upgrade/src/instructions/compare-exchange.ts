@@ -1,4 +1,4 @@
-import type { CompareExchangeInstruction } from "@wyrm/ir-core";
+import type { CompareExchangeInstruction, Instruction } from "@wyrm/ir-core";
 import { rawInstruction } from "@wyrm/ir-core/internal";
 import type { Rule, Upgrade } from "../rule.ts";
 import { emitBefore, replaceInstruction } from "./emit.ts";
@@ -17,17 +17,19 @@ export const resultPair: Rule = {
   action: "An `extractvalue` gives its users the old value alone.",
 };
 
-export function upgradeCompareExchange(upgrade: Upgrade, exchange: CompareExchangeInstruction): void {
+/** Gives the `cmpxchg` that stands in its place afterwards. */
+export function upgradeCompareExchange(upgrade: Upgrade, exchange: CompareExchangeInstruction): Instruction {
   const { ordering, type, sourceOffset } = exchange;
   if (exchange.failureOrdering === null) {
     exchange.failureOrdering = ordering === "acq_rel" ? "acquire" : ordering === "release" ? "monotonic" : ordering;
     upgrade.applied(failureOrdering, sourceOffset);
   }
-  if (type.kind === "struct") return;
+  if (type.kind === "struct") return exchange;
   const pair = exchange.clone();
   pair.name = "";
   rawInstruction(pair).type = type.context.structType([type, type.context.i1]);
   pair.insertBefore(exchange);
   replaceInstruction(exchange, emitBefore(exchange, "extractvalue", type, [pair], [0]));
   upgrade.applied(resultPair, sourceOffset);
+  return pair;
 }

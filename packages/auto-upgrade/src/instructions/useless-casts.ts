@@ -18,7 +18,7 @@ import {
   type Value,
   type ValueHolder,
 } from "@wyrm/ir-core";
-import { operationProblem, RawInstruction, rawInstruction } from "@wyrm/ir-core/internal";
+import { isSized, RawInstruction, rawInstruction } from "@wyrm/ir-core/internal";
 import type { Rule, Upgrade } from "../rule.ts";
 
 export const uselessCasts: Rule = {
@@ -28,7 +28,7 @@ export const uselessCasts: Rule = {
   action: "They are removed, and their users and debug records take the original pointer.",
 };
 
-export function hasOnlyZeroIndices({ operands }: RawInstruction): boolean {
+export function hasOnlyZeroIndices(operands: readonly Value[]): boolean {
   for (let i = operands.length - 1; i > 0; i--) {
     const index = operands[i]!;
     if (!isConstant(index) || !isZero(index)) return false;
@@ -52,7 +52,7 @@ export function removeUselessCasts(upgrade: Upgrade, fn: IrFunction, candidates:
 function isUseless(cast: RawInstruction): boolean {
   const { type, operands, next, opcode } = cast;
   if (type !== operands[0]!.type || next === null || next.opcode === "phi" || next.isPad) return false;
-  return opcode === "bitcast" || operationProblem(opcode, type, operands, cast.detail) === null;
+  return opcode === "bitcast" || isSized(cast.sourceType);
 }
 
 class Removal {

@@ -25,7 +25,6 @@ import {
   memberOf,
   poisonOf,
   type StoreInstruction,
-  scalarTypeOf,
   type Type,
   type Value,
 } from "@wyrm/ir-core";
@@ -113,7 +112,7 @@ class LayoutKeeper {
       const outer = type;
       const field = outer.kind === "struct" ? fieldNumberOf(operand) : 0;
       type = outer.kind === "array" ? outer.element : memberTypeOf(outer, field);
-      if (outer.kind === "vector" && (this.types.of(outer) !== outer || this.types.of(outer.element) !== type)) {
+      if (outer.kind === "vector" && this.types.of(outer.element) !== outer.element) {
         throw cannotKeep(`a getelementptr into ${outer} cannot be given its old offset`);
       }
       if (outer.kind !== "struct" || type === null) return operand;
@@ -212,8 +211,7 @@ class LayoutKeeper {
     const pending: Part[] = [{ type: whole, path: [], offset: 0 }];
     for (let part = pending.pop(); part !== undefined; part = pending.pop()) {
       const { type, path, offset } = part;
-      if (this.types.isResized(type)) throw cannotKeep(`${scalarTypeOf(type)} no longer has the size it had in memory`);
-      if ((type.kind !== "struct" && type.kind !== "array") || this.types.of(type) === type) {
+      if (this.types.of(type) === type || (type.kind !== "struct" && type.kind !== "array")) {
         parts.push(part);
         continue;
       }

@@ -34,6 +34,7 @@ export class MemoryTypes {
   private readonly module: Module;
   private readonly before: DataLayout;
   private readonly after: DataLayout;
+  private readonly verdicts = new Map<StructType, boolean>();
   private readonly twins = new Map<StructType, StructTwin | null>();
 
   constructor(module: Module, oldLayout: DataLayout) {
@@ -42,23 +43,37 @@ export class MemoryTypes {
     this.after = module.dataLayout;
   }
 
-  /** Whether the new layout gives the type another size or alignment, or moves something inside it. */
+  /** Whether it is or holds a scalar or a vector whose size or alignment has changed. */
   isAffected(type: Type): boolean {
-    if (!isSized(type)) return false;
-    return this.isResized(type) || this.of(type) !== type || this.after.abiAlign(type) !== this.before.abiAlign(type);
+    return isSized(type) && this.holdsChanged(type);
   }
 
-  /** Whether it is a pointer, or a vector of them, that has another width now. */
-  isResized(type: Type): boolean {
-    const isLeaf = type.kind === "pointer" || type.kind === "vector";
-    return isLeaf && this.before.sizeInBits(type) !== this.after.sizeInBits(type);
+  private holdsChanged(type: Type): boolean {
+    const { before, after, verdicts } = this;
+    if (type.kind === "array") return this.holdsChanged(type.element);
+    if (type.kind !== "struct") return before.abiAlign(type) !== after.abiAlign(type) || this.isResized(type);
+    if (!verdicts.has(type)) {
+      for (const inner of innermostFirst([type], (known) => verdicts.has(known))) {
+        verdicts.set(
+          inner,
+          inner.fields.some((field) => this.holdsChanged(field)),
+        );
+      }
+    }
+    return verdicts.get(type)!;
+  }
+
+  /** Only pointers, and vectors of them, can change their width. */
+  private isResized(type: Type): boolean {
+    return this.before.sizeInBits(type) !== this.after.sizeInBits(type);
   }
 
   of(type: Type): Type {
-    if (!isSized(type)) return type;
+    if (!this.isAffected(type)) return type;
     const { context } = type;
     if (type.kind === "array") return context.arrayType(this.of(type.element), type.exactLength);
     if (type.kind === "struct") return this.twinOf(type)?.type ?? type;
+    if (this.isResized(type)) throw cannotKeep(`${type} no longer has the size that it had in memory`);
     const size = this.before.allocSize(type);
     const slack = size - this.after.allocSize(type);
     if (slack < 0) return this.bytes(size);
@@ -102,7 +117,7 @@ export class MemoryTypes {
   }
 
   private twinOf(struct: StructType): StructTwin | null {
-    if (!this.twins.has(struct)) {
+    if (!this.twins.has(struct) && this.isAffected(struct)) {
       for (const inner of innermostFirst([struct], (known) => this.twins.has(known))) {
         this.twins.set(inner, this.makeTwin(inner));
       }

@@ -1,8 +1,8 @@
 /** Gives types and constants their current form. Pointers lose their pointees and `x86_mmx` becomes a vector. */
-import { type Constant, isGlobal, isZero, type Type } from "@wyrm/ir-core";
-import { constantMapper, mapParts, partsOf, rebuildConstant } from "@wyrm/ir-core/internal";
+import { type Constant, isGlobal, type Type, zeroOf } from "@wyrm/ir-core";
+import { constantMapper, mapParts, rebuildConstant } from "@wyrm/ir-core/internal";
 import { castsAcrossAddressSpaces, constantThroughInteger } from "../instructions/address-space-casts.ts";
-import { uselessCasts } from "../instructions/useless-casts.ts";
+import { hasOnlyZeroIndices, uselessCasts } from "../instructions/useless-casts.ts";
 import type { Rule } from "../rule.ts";
 import type { UpgradeRun } from "../upgrade-run.ts";
 import { structuralMerger } from "./structural-types.ts";
@@ -25,13 +25,21 @@ export const mmxType: Rule = {
     "takes or returns it gets a warning.",
 };
 
+/** The current form of a type, and the rules that lead to it. */
+interface Conversion {
+  readonly type: Type;
+  readonly rules: readonly Rule[];
+}
+
+const NO_RULES: readonly Rule[] = [];
+const POINTER_RULES: readonly Rule[] = [opaquePointers];
+
 export class Retyper {
   /** True if even a type that is not legacy may change. */
   readonly mergesStructs: boolean;
   private readonly run: UpgradeRun;
   private readonly merge: ((type: Type) => Type) | null;
-  private readonly types = new Map<Type, Type>();
-  private readonly rules = new Map<Type, readonly Rule[]>();
+  private readonly conversions = new Map<Type, Conversion>();
   private readonly mapConstant = constantMapper((constant, operands) => this.rebuild(constant, operands));
 
   constructor(run: UpgradeRun) {
@@ -42,66 +50,85 @@ export class Retyper {
 
   /** The current form of a type that the thing at `run.currentOffset` has. A change is reported. */
   retype(type: Type): Type {
-    if (!type.isLegacy) return this.mergesStructs ? this.type(type) : type;
-    if (type.kind === "pointer") this.run.applied(opaquePointers, this.run.currentOffset);
-    else for (const rule of this.rulesFor(type)) this.run.applied(rule, this.run.currentOffset);
-    return this.type(type);
+    const { run } = this;
+    if (!type.isLegacy && !this.mergesStructs) return type;
+    if (type.kind === "pointer") {
+      if (type.isLegacy) run.applied(opaquePointers, run.currentOffset);
+      return type.context.pointerType(type.addressSpace);
+    }
+    const conversion = this.conversionOf(type);
+    for (const rule of conversion.rules) run.applied(rule, run.currentOffset);
+    return conversion.type;
   }
 
+  /** The current form of a type, with nothing reported. */
   readonly type = (type: Type): Type => {
     if (!type.isLegacy && !this.mergesStructs) return type;
-    if (type.kind === "pointer") return type.context.pointerType(type.addressSpace);
-    let result = this.types.get(type);
-    if (result === undefined) {
-      const { context } = type;
-      result =
-        type.kind === "x86_mmx" ? context.vectorType(context.i64, 1) : mapParts(this.merge?.(type) ?? type, this.type);
-      this.types.set(type, result);
-    }
-    return result;
+    return type.kind === "pointer" ? type.context.pointerType(type.addressSpace) : this.conversionOf(type).type;
   };
+
+  rulesFor(type: Type): readonly Rule[] {
+    if (!type.isLegacy) return NO_RULES;
+    return type.kind === "pointer" ? POINTER_RULES : this.conversionOf(type).rules;
+  }
+
+  private conversionOf(type: Type): Conversion {
+    let conversion = this.conversions.get(type);
+    if (conversion === undefined) {
+      conversion = this.convert(type);
+      this.conversions.set(type, conversion);
+    }
+    return conversion;
+  }
+
+  private convert(type: Type): Conversion {
+    const { context } = type;
+    if (type.kind === "x86_mmx") return { type: context.vectorType(context.i64, 1), rules: [mmxType] };
+    let rules = NO_RULES;
+    const converted = mapParts(this.merge?.(type) ?? type, (part) => {
+      const more = this.rulesFor(part);
+      if (more !== rules && more.length > 0) rules = rules.length === 0 ? more : [...new Set([...rules, ...more])];
+      return this.type(part);
+    });
+    return { type: converted, rules };
+  }
 
   /** The current form of a constant. Globals must have their new types already. */
   constant(constant: Constant): Constant {
-    return isGlobal(constant) ? constant : this.mapConstant(constant);
+    if (isGlobal(constant)) return constant;
+    // Most constants are null or a cast of a global, and are quicker to convert again than to look up.
+    if (constant.kind === "zero") return zeroOf(this.retype(constant.type));
+    const first = constant.operands[0];
+    return isGlobal(first) && this.dropsCast(constant, first) ? first : this.mapConstant(constant);
   }
 
-  rulesFor(type: Type): readonly Rule[] {
-    if (!type.isLegacy) return [];
-    if (type.kind === "pointer") return [opaquePointers];
-    if (type.kind === "x86_mmx") return [mmxType];
-    let rules = this.rules.get(type);
-    if (rules === undefined) {
-      rules = [...new Set(partsOf(type).flatMap((part) => this.rulesFor(part)))];
-      this.rules.set(type, rules);
-    }
-    return rules;
+  /** Reports a constant that only changed the pointee of `operand`. LLVM folds these too, so they always go. */
+  private dropsCast(constant: Constant, operand: Constant): boolean {
+    if (constant.kind !== "expression" || !constant.type.isLegacy) return false;
+    const { opcode, inRange, inRangeIndex, operands, type } = constant;
+    const isZeroOffset =
+      opcode === "getelementptr" && inRange === null && inRangeIndex === null && hasOnlyZeroIndices(operands);
+    if ((opcode !== "bitcast" && !isZeroOffset) || this.type(type) !== operand.type) return false;
+    this.run.applied(uselessCasts, this.run.currentOffset);
+    return true;
   }
 
   private rebuild(constant: Constant, operands: readonly Constant[]): Constant {
     const { run } = this;
-    const type = this.retype(constant.type);
-    const isRetyped = type !== constant.type;
-    if (constant.kind !== "expression") return rebuildConstant(constant, operands, isRetyped ? this.type : undefined);
-
-    const { opcode, sourceType } = constant;
     const first = operands[0]!;
-    const isIdentity =
-      opcode === "bitcast" ||
-      (opcode === "getelementptr" &&
-        constant.inRangeIndex === null &&
-        constant.inRange === null &&
-        operands.every((index, i) => i === 0 || isZero(index)));
-    // LLVM folds these as well, so they go even under `likeLlvm`.
-    if (isIdentity && isRetyped && first.type === type) {
-      run.applied(uselessCasts, run.currentOffset);
-      return first;
+    if (this.dropsCast(constant, first)) return first;
+    const type = this.retype(constant.type);
+    let isRetyped = type !== constant.type;
+    if (constant.kind === "expression") {
+      const { opcode, sourceType } = constant;
+      if (opcode === "bitcast" && castsAcrossAddressSpaces(run.module, first.type, type)) {
+        return constantThroughInteger(run, first, type);
+      }
+      if (sourceType !== null) {
+        run.memoryTypes.add(this.type(sourceType));
+        isRetyped ||= this.type(sourceType) !== sourceType;
+      }
     }
-    if (opcode === "bitcast" && castsAcrossAddressSpaces(run.module, first.type, type)) {
-      return constantThroughInteger(run, first, type);
-    }
-    const newSourceType = sourceType && this.type(sourceType);
-    if (newSourceType !== null) run.memoryTypes.add(newSourceType);
-    return rebuildConstant(constant, operands, isRetyped || newSourceType !== sourceType ? this.type : undefined);
+    return rebuildConstant(constant, operands, isRetyped ? this.type : undefined);
   }
 }
