@@ -19,12 +19,14 @@ function measure(command: Command, out: string): Sample {
   const usageFile = `${out}.usage`;
   rmSync(out, { recursive: true, force: true });
   const start = performance.now();
-  const { error, status, stderr } = spawnSync("time", ["--format=%M", `--output=${usageFile}`, ...command], {
+  const { error, status, stdout, stderr } = spawnSync("time", ["--format=%M", `--output=${usageFile}`, ...command], {
     env,
-    stdio: ["ignore", "ignore", "pipe"],
+    stdio: ["ignore", "pipe", "pipe"],
   });
-  const milliseconds = performance.now() - start;
+  const elapsed = performance.now() - start;
   if (error) throw error;
+  // A script that times one library call prints the result.
+  const milliseconds = Number(/^elapsed ([\d.]+)$/m.exec(stdout.toString())?.[1] ?? elapsed);
   if (status !== 0) throw new Error(`${command.join(" ")} ended with ${status}:\n${stderr.toString().slice(0, 2000)}`);
   // Doing nothing is fast, so a command that was given `out` must have made it.
   const outputBytes = command.includes(out) ? statSync(out).size : 0;

@@ -1,5 +1,7 @@
 /** What is measured. To add a comparison, add a row. */
+import { join } from "node:path";
 import { wyrmCommand } from "@wyrm/testing/commands";
+import { buildSync } from "esbuild";
 import { generated, moduleBitcode, moduleText, smallFiles } from "./inputs.ts";
 import type { Command } from "./measure.ts";
 import type { Metric } from "./report.ts";
@@ -16,6 +18,12 @@ export interface Row {
 }
 
 const wyrm = (...args: string[]): Command => [...wyrmCommand(), ...args];
+
+function bundled(script: string, outfile: string): string {
+  const entryPoints = [join(import.meta.dirname, script)];
+  buildSync({ entryPoints, outfile, bundle: true, platform: "node", conditions: ["@wyrm/source"] });
+  return outfile;
+}
 
 /** A row in which both commands end in `INPUT -o OUT`. */
 function convert(name: string, input: () => string, ours: string[], llvm: Command, targets: Row["targets"]): Row {
@@ -61,5 +69,15 @@ export const rows: readonly Row[] = [
     memory: 2,
     size: 1.1,
   }),
+  {
+    name: "list-symbols",
+    against: "readBitcode",
+    commands: (out) => {
+      const script = bundled("timed-read.ts", `${out}.cjs`);
+      const call = (name: string): Command => [process.execPath, script, name, moduleBitcode("large")];
+      return [call("listSymbols"), call("readBitcode")];
+    },
+    targets: { time: 0.1 },
+  },
   ...(Object.keys(shapes) as Shape[]).map(scaling),
 ];
