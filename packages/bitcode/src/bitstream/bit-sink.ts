@@ -24,10 +24,23 @@ export class BitSink {
 
   /** An unsigned 32-bit value, in chunks whose top bit says that another follows. */
   variable(value: number, width: number): void {
-    const step = width - 1;
+    this.field(value, width, width - 1);
+  }
+
+  /** `fixed` if each chunk has as many bits of `payload` as it is wide, and `variable` if it has one less. */
+  field(value: number, width: number, payload: number): void {
     let rest = value;
-    for (; rest >>> step !== 0; rest >>>= step) this.fixed((rest & ((1 << step) - 1)) | (1 << step), width);
-    this.fixed(rest, width);
+    do {
+      const chunk = rest & ~(-1 << payload);
+      rest >>>= payload;
+      this.fixed(rest === 0 ? chunk : chunk | (1 << payload), width);
+    } while (rest !== 0);
+  }
+
+  /** A length, and then a `field` for each value. */
+  array(values: Int32Array, start: number, end: number, width: number, payload: number): void {
+    this.variable(end - start, 6);
+    for (let i = start; i < end; i++) this.field(values[i]!, width, payload);
   }
 
   /** As `variable`, for a value of two words. */

@@ -30,14 +30,20 @@ export interface Field {
   readonly encoding: number;
   /** The width, or a literal's value. */
   readonly value: number;
+  /** An operand fits if its bits under `mask` are `expected`. A `char6` needs a further check. */
+  readonly mask: number;
+  readonly expected: number;
 }
 
-export const literal = (value: number): Field => ({ encoding: LITERAL, value });
+const field = (encoding: number, value: number, mask = 0, expected = 0): Field => ({ encoding, value, mask, expected });
+
+export const literal = (value: number): Field => field(LITERAL, value, -1, value);
 /** At most 31 bits. */
-export const fixed = (width: number): Field => ({ encoding: FIXED, value: width });
-export const variable = (width: number): Field => ({ encoding: VARIABLE, value: width });
-export const char6: Field = { encoding: CHAR6, value: 6 };
-export const blob: Field = { encoding: BLOB, value: 0 };
+export const fixed = (width: number): Field => field(FIXED, width, -1 << width);
+export const variable = (width: number): Field => field(VARIABLE, width);
+/** Only for the elements of an array. */
+export const char6: Field = field(CHAR6, 6, -1 << 7);
+export const blob: Field = field(BLOB, 0);
 
 /** The layout of a record: some single operands, and perhaps a `rest`, which is a blob or an array's element. */
 export interface Abbreviation {
@@ -67,13 +73,6 @@ export class BlockLayout {
     this.abbreviationWidth = 32 - Math.clz32(FIRST_ABBREVIATION - 1 + abbreviations.length);
     this.candidates = candidates;
   }
-}
-
-function fits({ encoding, value }: Field, operand: number): boolean {
-  if (encoding === VARIABLE) return true;
-  if (encoding === FIXED) return operand >>> value === 0;
-  if (encoding === LITERAL) return operand === value;
-  return encoding === CHAR6 && operand >>> 7 === 0 && CHAR6_INDEXES[operand]! >= 0;
 }
 
 export class BitstreamWriter {
@@ -156,11 +155,10 @@ export class BitstreamWriter {
     this.isWide = true;
   }
 
-  /** One operand for each byte. */
-  pushBytes(bytes: Uint8Array): void {
-    while (this.count + bytes.length > this.low.length) this.grow();
-    this.low.set(bytes, this.count);
-    this.count += bytes.length;
+  pushAll(operands: ArrayLike<number>): void {
+    while (this.count + operands.length > this.low.length) this.grow();
+    this.low.set(operands, this.count);
+    this.count += operands.length;
   }
 
   /** One operand for each byte of a string. */
@@ -169,7 +167,7 @@ export class BitstreamWriter {
     for (let i = 0; i < text.length; i++) {
       const code = text.charCodeAt(i);
       if (code >= 0x80) {
-        this.pushBytes(bytesOfText(text.slice(i)));
+        this.pushAll(bytesOfText(text.slice(i)));
         return;
       }
       this.push(code);
@@ -218,34 +216,42 @@ export class BitstreamWriter {
   private operandsFit({ scalars, rest }: Abbreviation): boolean {
     const { low, count } = this;
     if (rest === null ? count !== scalars.length : count < scalars.length) return false;
-    for (let i = 0; i < scalars.length; i++) if (!fits(scalars[i]!, low[i]!)) return false;
-    if (rest === null || rest.encoding === VARIABLE) return true;
-    for (let i = scalars.length; i < count; i++) if (!fits(rest, low[i]!)) return false;
-    return true;
+    for (let i = 0; i < scalars.length; i++) if ((low[i]! & scalars[i]!.mask) !== scalars[i]!.expected) return false;
+    return rest === null || rest.encoding === VARIABLE || this.elementsFit(scalars.length, rest);
+  }
+
+  private elementsFit(start: number, { encoding, mask }: Field): boolean {
+    const { low, count } = this;
+    for (let i = start; i < count; i++) {
+      if ((low[i]! & mask) !== 0 || (encoding === CHAR6 && CHAR6_INDEXES[low[i]!]! < 0)) return false;
+    }
+    return encoding !== BLOB;
   }
 
   private writeAbbreviated(index: number): void {
     const { sink, layout, low, count } = this;
     const { scalars, rest } = layout.abbreviations[index]!;
     sink.fixed(FIRST_ABBREVIATION + index, layout.abbreviationWidth);
-    for (let i = 0; i < scalars.length; i++) this.writeField(scalars[i]!, low[i]!);
+    for (let i = 0; i < scalars.length; i++) {
+      const { encoding, value: width } = scalars[i]!;
+      if (encoding !== LITERAL) sink.field(low[i]!, width, encoding === VARIABLE ? width - 1 : width);
+    }
     if (rest === null || rest === blob) return;
-    sink.variable(count - scalars.length, 6);
-    for (let i = scalars.length; i < count; i++) this.writeField(rest, low[i]!);
-  }
-
-  private writeField({ encoding, value: width }: Field, operand: number): void {
-    if (encoding === VARIABLE) this.sink.variable(operand, width);
-    else if (encoding !== LITERAL) this.sink.fixed(encoding === CHAR6 ? CHAR6_INDEXES[operand]! : operand, width);
+    if (rest === char6) for (let i = scalars.length; i < count; i++) low[i] = CHAR6_INDEXES[low[i]!]!;
+    sink.array(low, scalars.length, count, rest.value, rest.encoding === VARIABLE ? rest.value - 1 : rest.value);
   }
 
   private writeUnabbreviated(code: number): void {
     const { sink, low, high, count } = this;
     sink.fixed(UNABBREVIATED_RECORD, this.layout.abbreviationWidth);
     sink.variable(code, 6);
+    if (!this.isWide) {
+      sink.array(low, 0, count, 6, 5);
+      return;
+    }
     sink.variable(count, 6);
     for (let i = 0; i < count; i++) sink.variable64(low[i]!, high[i]!, 6);
-    if (this.isWide) high.fill(0, 0, count);
+    high.fill(0, 0, count);
     this.isWide = false;
   }
 
@@ -253,7 +259,7 @@ export class BitstreamWriter {
     const { sink } = this;
     for (const { code, scalars, rest } of abbreviations) {
       const fields = [literal(code), ...scalars];
-      if (rest !== null && rest !== blob) fields.push({ encoding: ARRAY, value: 0 });
+      if (rest !== null && rest !== blob) fields.push(field(ARRAY, 0));
       if (rest !== null) fields.push(rest);
       sink.fixed(DEFINE_ABBREVIATION, this.layout.abbreviationWidth);
       sink.variable(fields.length, 5);

@@ -159,10 +159,10 @@ class Dumper {
       if (lengths.position > charactersStart * 8 || at + length > blob.length) {
         throw reader.error(`expected ${count} strings, but the blob ends after ${i}`);
       }
-      this.writeQuoted(`${indent}    `, blob.subarray(at, at + length), escaped);
+      this.writeQuoted(`${indent}  `, blob.subarray(at, at + length), escaped);
       this.write("\n");
       at += length;
     }
-    this.write(`${indent}  }`);
+    this.write(`${indent}}`);
   }
 }

@@ -18,24 +18,21 @@ import { FunctionCode, TypeCode } from "./codes.ts";
 
 /** Values by their numbers. Where a value has several, the highest is the one written. */
 export class Encoding<T> {
-  private readonly values: { readonly [code: number]: T };
-  private codes: Map<T, number> | null = null;
+  private readonly values: readonly T[];
 
   constructor(values: { readonly [code: number]: T }) {
-    this.values = values;
+    this.values = Object.assign([], values);
   }
 
   decode(code: number): T | undefined {
     return this.values[code];
   }
 
-  has(value: T): boolean {
-    return this.encode(value) !== undefined;
-  }
-
   encode(value: T): number {
-    this.codes ??= new Map(Object.entries(this.values).map(([code, each]) => [each, Number(code)]));
-    return this.codes.get(value)!;
+    const { values } = this;
+    let code = values.length - 1;
+    while (code >= 0 && values[code] !== value) code--;
+    return code;
   }
 }
 

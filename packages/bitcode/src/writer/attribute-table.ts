@@ -46,8 +46,10 @@ export class AttributeTable {
 
   private add(list: AttributeList): number {
     const groups: number[] = [];
-    for (const [index, set] of [list.fn, list.result, ...list.parameters].entries()) {
-      if (!set.isEmpty) groups.push(this.groupIdOf(index === 0 ? FUNCTION_PLACE : index - 1, set));
+    if (!list.fn.isEmpty) groups.push(this.groupIdOf(FUNCTION_PLACE, list.fn));
+    for (let place = 0; place <= list.parameters.length; place++) {
+      const set = place === 0 ? list.result : list.parameters[place - 1]!;
+      if (!set.isEmpty) groups.push(this.groupIdOf(place, set));
     }
     const key = groups.join();
     const id = groups.length === 0 ? 0 : (this.listIdsByGroups.get(key) ?? this.lists.push(groups));
@@ -57,13 +59,13 @@ export class AttributeTable {
   }
 
   private groupIdOf(place: number, set: AttributeSet): number {
-    const idsByPlace = this.groupIds.get(set.key) ?? new Map<number, number>();
-    let id = idsByPlace.get(place);
-    if (id === undefined) {
-      for (const item of set) this.admit(item, place);
-      id = this.groups.push({ place, set });
-      this.groupIds.set(set.key, idsByPlace.set(place, id));
-    }
+    return this.groupIds.get(set.key)?.get(place) ?? this.addGroup(place, set);
+  }
+
+  private addGroup(place: number, set: AttributeSet): number {
+    for (const item of set) this.admit(item, place);
+    const id = this.groups.push({ place, set });
+    this.groupIds.set(set.key, (this.groupIds.get(set.key) ?? new Map<number, number>()).set(place, id));
     return id;
   }
 
@@ -90,7 +92,7 @@ export class AttributeTable {
     out.leaveBlock();
     out.enterBlock(singleBlocks.attributeLists);
     for (const groups of this.lists) {
-      for (const group of groups) out.push(group);
+      out.pushAll(groups);
       out.emit(AttributeCode.ENTRY);
     }
     out.leaveBlock();

@@ -20,35 +20,43 @@ import { repeatedBlocks } from "./block-layouts.ts";
 import { pushRange, pushSigned, pushWords, wordsOf } from "./integers.ts";
 import { legacyError } from "./refusals.ts";
 import type { Tables } from "./tables.ts";
-import { isPacked, isShuffled, operandsOf, type PooledValue } from "./value-table.ts";
+import { isPacked, isShuffled, operandsOf } from "./value-table.ts";
 
 /** Writes constants blocks. Each `push` method pushes a record's operands and gives its code. */
 export class ConstantWriter {
   private readonly out: BitstreamWriter;
   private readonly tables: Tables;
+  /** The type that the block gives its next constant. */
+  private type: Type | null = null;
 
   constructor(out: BitstreamWriter, tables: Tables) {
     this.out = out;
     this.tables = tables;
   }
 
-  /** Writes the value table from an index to its end. */
-  write(start: number): void {
+  /** Writes the value table from an index to its end, and then any inline assembly. */
+  write(start: number, assembly: readonly InlineAsm[] = []): void {
     const { out } = this;
-    const { values } = this.tables.values;
-    if (start === values.length) return;
+    const { constants } = this.tables.values;
+    if (start === constants.length && assembly.length === 0) return;
     out.enterBlock(repeatedBlocks.constants);
-    let type: Type | null = null;
-    for (let i = start; i < values.length; i++) {
-      const value = values[i]!;
-      if (value.type !== type) {
-        type = value.type;
-        this.pushType(type);
-        out.emit(ConstantCode.SETTYPE);
-      }
-      out.emit(this.pushValue(value));
+    this.type = null;
+    for (let i = start; i < constants.length; i++) {
+      this.setType(constants[i]!.type);
+      out.emit(this.pushValue(constants[i]!));
+    }
+    for (const asm of assembly) {
+      this.setType(asm.type);
+      out.emit(this.pushAsm(asm));
     }
     out.leaveBlock();
+  }
+
+  private setType(type: Type): void {
+    if (type === this.type) return;
+    this.type = type;
+    this.pushType(type);
+    this.out.emit(ConstantCode.SETTYPE);
   }
 
   private pushType(type: Type): void {
@@ -69,7 +77,7 @@ export class ConstantWriter {
     this.pushId(constant);
   }
 
-  private pushValue(value: PooledValue): number {
+  private pushValue(value: Constant): number {
     switch (value.kind) {
       case "int":
       case "float":
@@ -95,8 +103,6 @@ export class ConstantWriter {
         return ConstantCode.BLOCKADDRESS;
       case "ptrauth":
         return this.pushIds(value.operands, ConstantCode.PTRAUTH2);
-      case "asm":
-        return this.pushAsm(value);
       default:
         this.pushTypedId(value.operands[0]!);
         return value.kind === "no_cfi" ? ConstantCode.NO_CFI_VALUE : ConstantCode.DSO_LOCAL_EQUIVALENT;
@@ -124,7 +130,7 @@ export class ConstantWriter {
 
   private pushBytes(bytes: Uint8Array): number {
     const isTerminated = bytes.indexOf(0) === bytes.length - 1;
-    this.out.pushBytes(isTerminated ? bytes.subarray(0, -1) : bytes);
+    this.out.pushAll(isTerminated ? bytes.subarray(0, -1) : bytes);
     return isTerminated ? ConstantCode.CSTRING : ConstantCode.STRING;
   }
 
@@ -149,7 +155,7 @@ export class ConstantWriter {
     );
     for (const bytes of [bytesOfText(asm.text), bytesOfText(asm.constraints)]) {
       out.push(bytes.length);
-      out.pushBytes(bytes);
+      out.pushAll(bytes);
     }
     return ConstantCode.INLINEASM;
   }

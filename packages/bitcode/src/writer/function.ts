@@ -48,7 +48,7 @@ export class FunctionWriter {
     out.enterBlock(repeatedBlocks.function);
     out.push(locals.blockCount);
     out.emit(FunctionCode.DECLAREBLOCKS);
-    this.constants.write(values.firstLocalId);
+    this.constants.write(values.firstLocalId, locals.assembly.items);
     this.writeMetadata(locals, scope);
     this.writeInstructions(locals);
     const users = values.blockAddresses.users.get(fn);
@@ -57,21 +57,23 @@ export class FunctionWriter {
       out.emit(FunctionCode.BLOCKADDR_USERS);
     }
     if (locals.hasNames) this.writeNames(locals);
-    if (locals.hasAttachments || fn.attachments.length > 0) this.writeAttachments(fn);
+    if (locals.attached.length + fn.attachments.length > 0) this.writeAttachments(locals);
     out.leaveBlock();
   }
 
   private writeMetadata(locals: LocalTable, scope: MetadataScope): void {
     const { out } = this;
-    if (scope.size + locals.heldValues.size + locals.heldLists.size === 0) return;
+    const heldValues = locals.heldValues.items;
+    const heldLists = locals.heldLists.items;
+    if (scope.size + heldValues.length + heldLists.length === 0) return;
     out.enterBlock(repeatedBlocks.metadata);
     this.metadata.writeScope(scope);
-    for (const value of locals.heldValues.keys()) {
+    for (const value of heldValues) {
       out.push(this.tables.types.idOf(value.type));
       out.push(locals.idOf(value));
       out.emit(MetadataCode.VALUE);
     }
-    for (const list of locals.heldLists.keys()) {
+    for (const list of heldLists) {
       for (const value of list.values) out.push(locals.metadataIdOf(value));
       out.emit(MetadataCode.ARG_LIST);
     }
@@ -151,21 +153,17 @@ export class FunctionWriter {
     out.leaveBlock();
   }
 
-  private writeAttachments(fn: IrFunction): void {
+  private writeAttachments({ fn, attached }: LocalTable): void {
     const { out, metadata } = this;
     out.enterBlock(repeatedBlocks.attachments);
     if (fn.attachments.length > 0) {
       metadata.pushAttachments(fn.attachments);
       out.emit(MetadataCode.ATTACHMENT);
     }
-    let position = 0;
-    for (let block = fn.entry; block !== null; block = block.next) {
-      for (let at = block.first; at !== null; at = at.next, position++) {
-        if (at.attachments.length === 0) continue;
-        out.push(position);
-        metadata.pushAttachments(at.attachments);
-        out.emit(MetadataCode.ATTACHMENT);
-      }
+    for (const { position, instruction } of attached) {
+      out.push(position);
+      metadata.pushAttachments(instruction.attachments);
+      out.emit(MetadataCode.ATTACHMENT);
     }
     out.leaveBlock();
   }

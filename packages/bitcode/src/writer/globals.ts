@@ -37,13 +37,6 @@ const LEGACY_LINKAGES: readonly Linkage[] = [
   "linkonce_odr_auto_hide",
 ];
 
-const CODES = {
-  variable: ModuleCode.GLOBALVAR,
-  function: ModuleCode.FUNCTION,
-  alias: ModuleCode.ALIAS,
-  ifunc: ModuleCode.IFUNC,
-};
-
 export class GlobalWriter {
   /** The string table. */
   readonly strings = new StringPool();
@@ -53,7 +46,7 @@ export class GlobalWriter {
   private readonly collectors = new Numbering([""]);
   private readonly comdats = new Numbering<Comdat | null>([null]);
   /** A comdat mostly has the name of one of its members, and shares it. */
-  private readonly comdatNames = new Map<string, readonly [offset: number, length: number]>();
+  private readonly comdatNames = new Map<string, { offset: number; length: number }>();
 
   constructor(out: BitstreamWriter, tables: Tables) {
     this.out = out;
@@ -89,32 +82,28 @@ export class GlobalWriter {
     for (const section of sections.items.slice(1)) out.emitText(ModuleCode.SECTIONNAME, section);
     for (const collector of collectors.items.slice(1)) out.emitText(ModuleCode.GCNAME, collector);
     for (const { name, selection } of comdats.items.slice(1) as Comdat[]) {
-      this.comdatNames.set(name, this.placeOf(name));
-      this.emit(ModuleCode.COMDAT, name, [comdatSelections.encode(selection)]);
+      this.comdatNames.set(name, { offset: this.strings.length, length: this.strings.add(name) });
+      this.pushName(name);
+      out.push(comdatSelections.encode(selection));
+      out.emit(ModuleCode.COMDAT);
     }
   }
 
-  /** Where a name is in the string table. */
-  private placeOf(name: string): readonly [offset: number, length: number] {
-    if (name === "") return [0, 0];
-    return this.comdatNames.get(name) ?? [this.strings.length, this.strings.add(name)];
-  }
-
-  private emit(code: number, name: string, operands: readonly number[]): void {
-    for (const operand of this.placeOf(name)) this.out.push(operand);
-    for (const operand of operands) this.out.push(operand);
-    this.out.emit(code);
+  /** Pushes where a name is in the string table. */
+  private pushName(name: string): void {
+    const shared = this.comdatNames.size === 0 ? undefined : this.comdatNames.get(name);
+    this.out.push(name === "" ? 0 : (shared?.offset ?? this.strings.length));
+    this.out.push(shared?.length ?? this.strings.add(name));
   }
 
   private writeGlobal(global: GlobalValue): void {
-    if (global.type.isLegacy) throw legacyError(`the type ${global.type}`);
     if (LEGACY_LINKAGES.includes(global.linkage)) throw legacyError(`the linkage '${global.linkage}'`);
-    this.emit(CODES[global.kind], global.name, this.operandsOf(global));
-  }
-
-  private operandsOf(global: GlobalValue): number[] {
-    if (global.kind === "variable") return this.variableOperands(global);
-    return global.kind === "function" ? this.functionOperands(global) : this.aliasOperands(global);
+    this.pushName(global.name);
+    this.out.push(this.tables.types.idOf(global.valueType));
+    if (global.type.isLegacy) throw legacyError(`the type ${global.type}`);
+    if (global.kind === "variable") this.writeVariable(global);
+    else if (global.kind === "function") this.writeFunction(global);
+    else this.writeAlias(global);
   }
 
   /** The id plus one, or 0 for null. */
@@ -122,14 +111,12 @@ export class GlobalWriter {
     return constant === null ? 0 : this.tables.values.idOf(constant) + 1;
   }
 
-  private variableOperands(variable: GlobalVariable): number[] {
-    const { types, attributes } = this.tables;
-    const list = variable.attributes.isEmpty
-      ? AttributeList.empty
-      : new AttributeList(variable.attributes, AttributeSet.empty, []);
-    return [
-      types.idOf(variable.valueType),
-      (variable.type.addressSpace << 2) | VariableBit.EXPLICIT_TYPE | (variable.isConstant ? VariableBit.CONSTANT : 0),
+  private writeVariable(variable: GlobalVariable): void {
+    const { out } = this;
+    const { attributes, isConstant, type } = variable;
+    const list = attributes.isEmpty ? AttributeList.empty : new AttributeList(attributes, AttributeSet.empty, []);
+    out.pushAll([
+      (type.addressSpace << 2) | VariableBit.EXPLICIT_TYPE | (isConstant ? VariableBit.CONSTANT : 0),
       this.referenceTo(variable.initializer),
       linkages.encode(variable.linkage),
       alignmentCode(variable.align),
@@ -140,22 +127,21 @@ export class GlobalWriter {
       +variable.isExternallyInitialized,
       dllStorages.encode(variable.dllStorage),
       this.comdats.idOf(variable.comdat),
-      attributes.idOf(list),
+      this.tables.attributes.idOf(list),
       +variable.isDsoLocal,
-      ...this.placeOf(variable.partition),
-      variable.sanitizerMarkers.reduce((bits, marker) => bits | (1 << sanitizerMarkers.indexOf(marker)), 0),
-      codeModels.encode(variable.codeModel),
-    ];
+    ]);
+    this.pushName(variable.partition);
+    out.push(variable.sanitizerMarkers.reduce((bits, marker) => bits | (1 << sanitizerMarkers.indexOf(marker)), 0));
+    out.push(codeModels.encode(variable.codeModel));
+    out.emit(ModuleCode.GLOBALVAR);
   }
 
-  private functionOperands(fn: IrFunction): number[] {
-    const { types, attributes } = this.tables;
-    return [
-      types.idOf(fn.valueType),
+  private writeFunction(fn: IrFunction): void {
+    this.out.pushAll([
       fn.callingConvention,
       +fn.isDeclaration,
       linkages.encode(fn.linkage),
-      attributes.idOf(fn.attributes),
+      this.tables.attributes.idOf(fn.attributes),
       alignmentCode(fn.align),
       this.sections.idOf(fn.section),
       visibilities.encode(fn.visibility),
@@ -168,26 +154,25 @@ export class GlobalWriter {
       this.referenceTo(fn.personality),
       +fn.isDsoLocal,
       fn.type.addressSpace,
-      ...this.placeOf(fn.partition),
-    ];
+    ]);
+    this.pushName(fn.partition);
+    this.out.emit(ModuleCode.FUNCTION);
   }
 
-  private aliasOperands(global: GlobalAlias | GlobalIFunc): number[] {
+  private writeAlias(global: GlobalAlias | GlobalIFunc): void {
+    const { out } = this;
     const isAlias = global.kind === "alias";
-    const ofAliasOnly = [
-      dllStorages.encode(global.dllStorage),
-      threadLocalModes.encode(global.threadLocal),
-      unnamedAddresses.encode(global.unnamedAddress),
-    ];
-    return [
-      this.tables.types.idOf(global.valueType),
-      global.type.addressSpace,
-      this.tables.values.idOf(isAlias ? global.aliasee : global.resolver),
-      linkages.encode(global.linkage),
-      visibilities.encode(global.visibility),
-      ...(isAlias ? ofAliasOnly : []),
-      +global.isDsoLocal,
-      ...this.placeOf(global.partition),
-    ];
+    out.push(global.type.addressSpace);
+    out.push(this.tables.values.idOf(isAlias ? global.aliasee : global.resolver));
+    out.push(linkages.encode(global.linkage));
+    out.push(visibilities.encode(global.visibility));
+    if (isAlias) {
+      out.push(dllStorages.encode(global.dllStorage));
+      out.push(threadLocalModes.encode(global.threadLocal));
+      out.push(unnamedAddresses.encode(global.unnamedAddress));
+    }
+    out.push(+global.isDsoLocal);
+    this.pushName(global.partition);
+    out.emit(isAlias ? ModuleCode.ALIAS : ModuleCode.IFUNC);
   }
 }

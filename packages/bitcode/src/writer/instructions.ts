@@ -242,7 +242,7 @@ export class InstructionWriter {
       case "extractvalue":
       case "insertvalue":
         this.pushAllTyped(operands);
-        for (const index of instruction.path) out.push(index);
+        out.pushAll(instruction.path);
         return opcode === "extractvalue" ? FunctionCode.EXTRACTVAL : FunctionCode.INSERTVAL;
       case "fneg":
         this.pushTyped(operands[0]!);

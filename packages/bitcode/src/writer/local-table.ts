@@ -1,65 +1,67 @@
-import {
-  type BasicBlock,
-  type DebugRecord,
-  type DIArgList,
-  type IrFunction,
-  type MetadataOperand,
-  MetadataValue,
-  type Value,
-} from "@wyrm/ir-core";
+import type { BasicBlock, DebugRecord, DIArgList, InlineAsm, IrFunction, MetadataOperand, Value } from "@wyrm/ir-core";
 import { invalid, RawInstruction, RawNode, rawInstruction } from "@wyrm/ir-core/internal";
 import type { MetadataScope } from "./metadata-table.ts";
+import { Numbering } from "./numbering.ts";
 import type { Tables } from "./tables.ts";
-import type { PooledValue } from "./value-table.ts";
+import type { ValueTable } from "./value-table.ts";
 
 /**
- * The ids within one function. Values continue from the module's: arguments, constants, then results. Metadata
- * continues likewise: the function's scope, the values that its instructions hold as metadata, then their lists.
+ * The ids within one function. Values continue from the module's: arguments, constants, inline assembly, then results.
+ * Metadata continues likewise: the function's scope, the values that instructions hold as metadata, then their lists.
  */
 export class LocalTable {
   readonly fn: IrFunction;
-  readonly blockCount: number;
-  readonly firstResultId: number;
-  /** Each with its position. */
-  readonly heldValues = new Map<Value, number>();
-  readonly heldLists = new Map<DIArgList, number>();
-  /** Whether any argument, block or instruction has a name, and any instruction an attachment. */
+  readonly blockCount: number = 0;
+  readonly firstResultId: number = 0;
+  readonly assembly = new Numbering<InlineAsm>();
+  readonly heldValues = new Numbering<Value>();
+  readonly heldLists = new Numbering<DIArgList>();
+  /** Whether any argument, block or instruction has a name. */
   hasNames = false;
-  hasAttachments = false;
+  /** The instructions that have attachments, each with its position among all. */
+  readonly attached: { readonly position: number; readonly instruction: RawInstruction }[] = [];
   private readonly tables: Tables;
+  private readonly values: ValueTable;
   private readonly firstHeldId: number;
-  /** By the id of an instruction or a block: its position plus one. */
+  /** By the id of an instruction or a block: its position among the results or the blocks, plus one. */
   private readonly results: number[];
   private readonly blocks: number[];
 
   /** The value table must be inside the function. */
   constructor(tables: Tables, fn: IrFunction, scope: MetadataScope) {
     this.tables = tables;
+    this.values = tables.values;
     this.fn = fn;
     this.firstHeldId = tables.metadata.ofModule.size + scope.size;
     this.results = new Array<number>(fn.valueIdLimit).fill(0);
     this.blocks = new Array<number>(fn.blockIdLimit).fill(0);
-    this.hasNames = fn.arguments.some(({ name }) => name !== "");
-    for (const value of scope.values) tables.values.idOf(value);
+    for (const argument of fn.arguments) if (argument.name !== "") this.hasNames = true;
+    for (const value of scope.values) this.values.idOf(value);
     this.blockCount = this.numberBody();
-    this.firstResultId = tables.values.limit;
+    this.firstResultId = this.values.limit + this.assembly.items.length;
   }
 
   idOf(value: Value): number {
-    if (value instanceof RawInstruction) {
-      if (value.function !== this.fn || this.results[value.id] === 0) throw strayError("an instruction's result");
-      return this.firstResultId + this.results[value.id]! - 1;
-    }
+    if (!(value instanceof RawInstruction)) return this.idOfOther(value);
+    const position = value.function === this.fn ? this.results[value.id]! : 0;
+    if (position === 0) throw strayError("an instruction's result");
+    return this.firstResultId + position - 1;
+  }
+
+  private idOfOther(value: Value): number {
     switch (value.kind) {
       case "argument":
         if (value.parent !== this.fn) throw strayError("an argument");
-        return this.tables.values.firstLocalId + value.index;
+        return this.values.firstLocalId + value.index;
       case "metadata":
         return this.metadataIdOf(value.content);
+      case "asm":
+        return this.values.limit + this.assembly.idOf(value);
       case "block":
+      case "instruction":
         throw invalid("bitcode cannot hold a block where a value is expected");
       default:
-        return this.tables.values.idOf(value as PooledValue);
+        return this.values.idOf(value);
     }
   }
 
@@ -70,8 +72,8 @@ export class LocalTable {
 
   metadataIdOf(operand: MetadataOperand): number {
     if (!isValueOrList(operand)) return this.tables.metadata.idOf(operand);
-    if (operand.kind !== "DIArgList") return this.firstHeldId + this.heldValues.get(operand)!;
-    return this.firstHeldId + this.heldValues.size + this.heldLists.get(operand)!;
+    if (operand.kind !== "DIArgList") return this.firstHeldId + this.heldValues.idOf(operand);
+    return this.firstHeldId + this.heldValues.items.length + this.heldLists.idOf(operand);
   }
 
   /** Gives the number of blocks. */
@@ -80,32 +82,46 @@ export class LocalTable {
     const voidType = fn.module.context.void;
     let blockCount = 0;
     let resultCount = 0;
+    let position = 0;
     for (let block: BasicBlock | null = fn.entry; block !== null; block = block.next) {
-      if (block.terminator === null) throw invalid("a block does not end in a terminator");
       blocks[block.id] = ++blockCount;
       if (block.name !== "") this.hasNames = true;
-      for (let at = block.first; at !== null; at = at.next) {
-        const { id, type, name, operands, extras } = rawInstruction(at);
+      for (let at = block.first; at !== null; at = at.next, position++) {
+        const instruction = rawInstruction(at);
+        const { id, type, name, operands, extras } = instruction;
         if (type !== voidType) results[id] = ++resultCount;
         if (name !== "") this.hasNames = true;
         for (let i = 0; i < operands.length; i++) this.noteOperand(operands[i]!);
         if (extras === null) continue;
-        if (extras.attachments.length > 0) this.hasAttachments = true;
+        if (extras.attachments.length > 0) this.attached.push({ position, instruction });
         for (let i = 0; i < extras.debugRecords.length; i++) this.noteRecord(extras.debugRecords[i]!);
       }
+      if (block.terminator === null) throw invalid("a block does not end in a terminator");
     }
     return blockCount;
   }
 
   private noteOperand(value: Value): void {
     if (value instanceof RawInstruction) return;
-    const { kind } = value;
-    if (kind === "block" || kind === "argument") return;
-    if (value instanceof MetadataValue) {
-      this.noteHeld(value.content);
-    } else {
-      this.tables.values.idOf(value as PooledValue);
-      this.tables.values.blockAddresses.noteUse(value as PooledValue, this.fn);
+    switch (value.kind) {
+      case "int":
+        this.values.idOf(value);
+        return;
+      case "block":
+      case "argument":
+      case "function":
+      case "variable":
+      case "instruction":
+        return;
+      case "metadata":
+        this.noteHeld(value.content);
+        return;
+      case "asm":
+        this.assembly.idOf(value);
+        return;
+      default:
+        this.values.idOf(value);
+        this.values.blockAddresses.noteUse(value, this.fn);
     }
   }
 
@@ -120,10 +136,10 @@ export class LocalTable {
     if (!isValueOrList(operand)) return;
     if (operand.kind === "DIArgList") {
       for (const value of operand.values) this.noteHeld(value);
-      if (!this.heldLists.has(operand)) this.heldLists.set(operand, this.heldLists.size);
-    } else if (!this.heldValues.has(operand)) {
+      this.heldLists.idOf(operand);
+    } else {
       this.noteOperand(operand);
-      this.heldValues.set(operand, this.heldValues.size);
+      this.heldValues.idOf(operand);
     }
   }
 }

@@ -60,13 +60,16 @@ export class MetadataTable {
 
   constructor(module: Module) {
     this.module = module;
-    // This makes the expressions that stand for numeric bounds, while the tables by node id can still allow for them.
+    // The tables by node id must allow for the nodes that a lazy reader has yet to load, and for the expressions
+    // that stand for numeric bounds.
+    const { namedMetadata } = module;
+    for (const fn of module.functions) void fn.entry;
     for (const node of allNodes(module)) if (node.kind === "DIGenericSubrange") this.operandsOf(node);
     this.owners = new Int32Array(module.metadataIdLimit);
     this.ids = new Int32Array(module.metadataIdLimit);
     this.isFinished = new Uint8Array(module.metadataIdLimit);
 
-    for (const nodes of module.namedMetadata.values()) for (const node of nodes) this.reach(node, MODULE);
+    for (const nodes of namedMetadata.values()) for (const node of nodes) this.reach(node, MODULE);
     for (const { attachments } of [...module.variables, ...module.ifuncs]) this.reachAttachments(attachments, MODULE);
     for (const fn of module.functions) {
       if (fn.isDeclaration) this.reachAttachments(fn.attachments, MODULE);

@@ -1,4 +1,4 @@
-import type { Module } from "@wyrm/ir-core";
+import type { Constant, Module } from "@wyrm/ir-core";
 import { fixedSyncScopes } from "../format/encodings.ts";
 import { AttributeTable } from "./attribute-table.ts";
 import { MetadataTable } from "./metadata-table.ts";
@@ -21,13 +21,13 @@ export class Tables {
     this.module = module;
     this.values = new ValueTable(module.globals);
     this.metadata = new MetadataTable(module);
-    const constants = [
-      module.variables.map(({ initializer }) => initializer),
-      module.functions.flatMap(({ personality, prefix, prologue }) => [personality, prefix, prologue]),
-      module.aliases.map(({ aliasee }) => aliasee),
-      module.ifuncs.map(({ resolver }) => resolver),
-      this.metadata.ofModule.values,
-    ];
-    for (const constant of constants.flat()) if (constant !== null) this.values.idOf(constant);
+    const number = (constant: Constant | null): void => {
+      if (constant !== null) this.values.idOf(constant);
+    };
+    for (const variable of module.variables) number(variable.initializer);
+    for (const fn of module.functions) [fn.personality, fn.prefix, fn.prologue].forEach(number);
+    for (const alias of module.aliases) number(alias.aliasee);
+    for (const ifunc of module.ifuncs) number(ifunc.resolver);
+    this.metadata.ofModule.values.forEach(number);
   }
 }

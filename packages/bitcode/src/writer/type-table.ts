@@ -5,47 +5,46 @@ import { TypeCode } from "../format/codes.ts";
 import { plainTypes } from "../format/encodings.ts";
 import { singleBlocks } from "./block-layouts.ts";
 import { legacyError } from "./refusals.ts";
-
-const IN_PROGRESS = -1;
+import { SerialList } from "./serial-list.ts";
 
 /** Numbers types on first need, each after its parts. */
 export class TypeTable {
-  private readonly types: Type[] = [];
-  private readonly ids = new Map<Type, number>();
+  private readonly types = new SerialList<Type>();
+  /** The types whose parts are being numbered. */
+  private readonly open = new Set<Type>();
 
   idOf(type: Type): number {
-    return this.ids.get(type) ?? this.add(type);
+    const id = this.types.indexOf(type);
+    return id >= 0 ? id : this.add(type);
   }
 
   /** Walks with its own stack, since named structs may nest without limit. */
   private add(root: Type): number {
-    const { ids, types } = this;
-    const stack: { type: Type; parts: readonly Type[]; next: number }[] = [];
-    const enter = (type: Type): void => {
-      if (type.isLegacy) throw legacyError(`the type ${type}`);
-      ids.set(type, IN_PROGRESS);
-      stack.push({ type, parts: partsOf(type), next: 0 });
-    };
-    enter(root);
-    for (let top = stack.at(-1); top !== undefined; top = stack.at(-1)) {
-      if (top.next === top.parts.length) {
-        ids.set(top.type, types.push(top.type) - 1);
-        stack.pop();
-        continue;
+    const { types, open } = this;
+    const stack = [root];
+    for (let type = stack.pop(); type !== undefined; type = stack.pop()) {
+      if (open.delete(type)) {
+        types.add(type);
+      } else if (types.indexOf(type) < 0) {
+        if (type.isLegacy) throw legacyError(`the type ${type}`);
+        open.add(type);
+        // It comes back to the top when its parts are done.
+        stack.push(type);
+        for (const part of partsOf(type)) {
+          if (types.indexOf(part) >= 0) continue;
+          if (open.has(part)) throw invalid(`the type ${part} contains itself`);
+          stack.push(part);
+        }
       }
-      const part = top.parts[top.next++]!;
-      const id = ids.get(part);
-      if (id === IN_PROGRESS) throw invalid(`the type ${part} contains itself`);
-      if (id === undefined) enter(part);
     }
-    return types.length - 1;
+    return types.indexOf(root);
   }
 
   write(out: BitstreamWriter): void {
     out.enterBlock(singleBlocks.types);
-    out.push(this.types.length);
+    out.push(this.types.items.length);
     out.emit(TypeCode.NUMENTRY);
-    for (const type of this.types) out.emit(this.pushOperands(out, type));
+    for (const type of this.types.items) out.emit(this.pushOperands(out, type));
     out.leaveBlock();
   }
 
@@ -80,7 +79,7 @@ export class TypeTable {
         out.emitText(TypeCode.STRUCT_NAME, type.name);
         out.push(type.typeParameters.length);
         this.pushParts(out, type);
-        for (const integer of type.integerParameters) out.push(integer);
+        out.pushAll(type.integerParameters);
         return TypeCode.TARGET_TYPE;
       default:
         return plainTypes.encode(type.kind === "float" ? type.format : type.kind);

@@ -4,16 +4,13 @@ import {
   constantExpression,
   constantInt,
   type GlobalValue,
-  type InlineAsm,
   isGlobal,
   poisonOf,
   zeroOf,
 } from "@wyrm/ir-core";
 import { invalid, quoteName, shapedLike } from "@wyrm/ir-core/internal";
 import { BlockAddresses } from "./block-addresses.ts";
-
-/** What a constants block holds. */
-export type PooledValue = Constant | InlineAsm;
+import { SerialList } from "./serial-list.ts";
 
 /** A longer splat of an address is written as a shuffle, so that the file stays in proportion to the module. */
 const LONGEST_LISTED_SPLAT = 1024;
@@ -23,55 +20,49 @@ const LONGEST_LISTED_SPLAT = 1024;
  * function bodies use are numbered anew in each.
  */
 export class ValueTable {
-  /** In the order of their ids. */
-  readonly values: PooledValue[];
   readonly blockAddresses = new BlockAddresses();
-  private readonly moduleIds = new Map<PooledValue, number>();
-  private ids = this.moduleIds;
-  /** A function's arguments take the ids between the module's values and its own constants. */
+  private readonly list = new SerialList<Constant>();
+  /** The id of the current function's first argument. Its constants come after the arguments. */
+  firstLocalId = 0;
   private argumentCount = 0;
-  private moduleCount: number;
 
   constructor(globals: readonly GlobalValue[]) {
-    this.values = globals.slice();
-    this.moduleCount = globals.length;
-    for (const [id, global] of globals.entries()) this.ids.set(global, id);
+    for (const global of globals) this.list.add(global);
   }
 
-  /** The id that the next value gets. */
+  /** In the order of their ids. */
+  get constants(): readonly Constant[] {
+    return this.list.items;
+  }
+
+  /** The id that the next constant gets. */
   get limit(): number {
-    return this.values.length + this.argumentCount;
+    return this.list.items.length + this.argumentCount;
   }
 
-  /** How many values belong to the module. */
-  get firstLocalId(): number {
-    return this.moduleCount;
-  }
-
-  idOf(value: PooledValue): number {
-    return this.moduleIds.get(value) ?? this.ids.get(value) ?? this.add(value);
+  idOf(constant: Constant): number {
+    const index = this.list.indexOf(constant);
+    if (index < 0) return this.add(constant);
+    return index < this.firstLocalId ? index : index + this.argumentCount;
   }
 
   enterFunction(argumentCount: number): void {
-    this.ids = new Map();
+    this.firstLocalId = this.list.items.length;
     this.argumentCount = argumentCount;
   }
 
   leaveFunction(): void {
-    this.ids = this.moduleIds;
+    this.list.items.length = this.firstLocalId;
     this.argumentCount = 0;
-    this.values.length = this.moduleCount;
   }
 
-  private add(value: PooledValue): number {
-    if (isGlobal(value)) throw invalid(`@${quoteName(value.name)} is used but is not in the module`);
-    if (value.kind !== "asm" && !isPacked(value)) for (const part of operandsOf(value)) this.idOf(part);
-    this.blockAddresses.noteConstant(value);
-    const id = this.limit;
-    this.values.push(value);
-    this.ids.set(value, id);
-    if (this.ids === this.moduleIds) this.moduleCount++;
-    return id;
+  private add(constant: Constant): number {
+    if (isGlobal(constant)) throw invalid(`@${quoteName(constant.name)} is used but is not in the module`);
+    if (constant.operands.length > 0 && !isPacked(constant)) {
+      for (const operand of operandsOf(constant)) this.idOf(operand);
+      this.blockAddresses.noteConstant(constant);
+    }
+    return this.list.add(constant) + this.argumentCount;
   }
 }
 
