@@ -19,7 +19,9 @@ export function upgradeConstants(upgrade: Upgrade): void {
       folder.sourceOffset = global.sourceOffset;
       mapConstantsOf(global, (constant) => folder.require(constant, () => `the ${role} of @${quoteName(global.name)}`));
     }
-    for (const fn of module.functions) if (foldBody(fn, folder, describe)) expandRemoved(fn, folder, upgrade);
+    for (const fn of module.functions) {
+      if (upgrade.constantUsers.has(fn) && foldBody(fn, folder, describe)) expandRemoved(fn, folder, upgrade);
+    }
     if (foldNodes(upgrade, folder)) uniqueMetadata(module);
   } catch (error) {
     throw placed(error, () => module.origin.locate(folder.sourceOffset));

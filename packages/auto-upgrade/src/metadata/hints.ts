@@ -5,10 +5,11 @@ import {
   type Instruction,
   isNode,
   type MetadataNode,
+  type MetadataTuple,
   type Module,
   type Release,
 } from "@wyrm/ir-core";
-import { attachmentChecker, rawInstruction } from "@wyrm/ir-core/internal";
+import { attachmentChecker, uniqueMetadata } from "@wyrm/ir-core/internal";
 import type { Upgrade } from "../rule.ts";
 import { checkedHints, loopHints, scalarTbaa } from "./rules.ts";
 import { type Element, elementsOf } from "./tuples.ts";
@@ -23,32 +24,11 @@ const checkHistory: Readonly<Record<string, readonly [first: Release, last: Rele
   "invariant.group": [13, 13],
 };
 
-/** What one walk over all instructions saw and did. */
-export interface Survey {
-  readonly hasLocations: boolean;
-  /** Whether it edited nodes in place, so that equal ones must be merged. */
-  readonly hasEditedNodes: boolean;
-}
-
-export function upgradeHints(upgrade: Upgrade): Survey {
+export function upgradeHints(upgrade: Upgrade): void {
   const hints = new Hints(upgrade);
-  let hasLocations = false;
-  forEachInstruction(upgrade.module, (instruction) => {
-    const { extras } = rawInstruction(instruction);
-    if (extras === null) return;
-    hasLocations ||= extras.debugLocation !== null || extras.debugRecords.length > 0;
-    for (const attachment of extras.attachments) hints.visit(instruction, attachment);
-  });
-  if (hints.stripsTbaa) forEachInstruction(upgrade.module, (instruction) => instruction.setMetadata("tbaa", null));
-  return { hasLocations, hasEditedNodes: hints.hasEditedNodes };
-}
-
-export function forEachInstruction(module: Module, visit: (instruction: Instruction) => void): void {
-  for (const fn of module.functions) {
-    for (let block = fn.entry; block !== null; block = block.next) {
-      for (let instruction = block.first; instruction !== null; instruction = instruction.next) visit(instruction);
-    }
-  }
+  for (const instruction of upgrade.annotated) if (instruction.parent !== null) hints.visit(instruction);
+  if (hints.stripsTbaa) for (const instruction of upgrade.annotated) instruction.setMetadata("tbaa", null);
+  if (hints.hasEditedNodes) uniqueMetadata(upgrade.module);
 }
 
 class Hints {
@@ -59,6 +39,7 @@ class Hints {
   private readonly module: Module;
   private readonly isLikeBitcodeReader: boolean;
   private readonly renamesLoopHints: boolean;
+  private readonly trimsRoots: boolean;
   private readonly droppableKinds: ReadonlySet<string>;
   private readonly problemOf: ReturnType<typeof attachmentChecker>;
   private readonly seenTypes = new Set<MetadataNode>();
@@ -70,15 +51,21 @@ class Hints {
     this.module = upgrade.module;
     this.isLikeBitcodeReader = upgrade.likeLlvm && format === "bitcode";
     this.renamesLoopHints = !upgrade.likeLlvm || latest < 3.9;
+    this.trimsRoots = earliest < 4 && !this.isLikeBitcodeReader;
     const mayBeOlder = Object.entries(checkHistory).filter(([, [first, last]]) => earliest < first || latest < last);
     const kinds = format === "memory" ? [] : mayBeOlder.map(([kind]) => kind);
     this.droppableKinds = new Set(format === "bitcode" ? [...kinds, "tbaa", "prof"] : kinds);
     this.problemOf = attachmentChecker(upgrade.module);
   }
 
-  visit(instruction: Instruction, { kind, node }: Attachment): void {
+  visit(instruction: Instruction): void {
+    for (const attachment of instruction.attachments) this.visitOne(instruction, attachment);
+  }
+
+  private visitOne(instruction: Instruction, { kind, node }: Attachment): void {
     const current = this.currentForm(kind, node);
     if (current !== node) instruction.setMetadata(kind, current);
+    if (this.trimsRoots && kind.startsWith("tbaa")) this.trimRoots(current);
     if (!this.droppableKinds.has(kind) || this.problemOf(instruction, kind, current) === null) return;
     instruction.setMetadata(kind, null);
     this.upgrade.dropped(checkedHints, `a malformed !${kind} attachment`, true, instruction.sourceOffset);
@@ -103,22 +90,30 @@ class Hints {
     const elements = elementsOf(type);
     if (elements.length === 0 || isAccessTag(type)) return type;
     this.upgrade.applied(scalarTbaa, type.sourceOffset);
-    if (!this.isLikeBitcodeReader) this.trimRoot(type);
     const start = constantInt(module.context.i64, 0);
     if (elements.length !== 3) return module.tuple([type, type, start]);
     const scalar = module.tuple(elements.slice(0, 2));
     return module.tuple([scalar, scalar, start, elements[2]!]);
   }
 
-  /** Until 3.2, Clang gave the root a null parent. */
-  private trimRoot(type: MetadataNode): void {
-    for (let at: Element = type; isNode(at, "tuple") && !this.seenTypes.has(at); at = at.elements[1] ?? null) {
-      this.seenTypes.add(at);
-      const [name, parent] = elementsOf(at.elements[1]);
-      if (typeof name !== "string" || parent !== null) continue;
-      at.setElement(1, this.module.tuple([name]));
-      this.hasEditedNodes = true;
+  /** The first releases with type-based aliasing gave a root a null parent. */
+  private trimRoots(tag: MetadataNode): void {
+    if (this.seenTypes.has(tag)) return;
+    const pending = [tag];
+    for (const type of pending) {
+      elementsOf(type).forEach((part, index) => {
+        if (!isNode(part, "tuple")) return;
+        const [name, parent] = part.elements;
+        if (typeof name === "string" && parent === null) {
+          (type as MetadataTuple).setElement(index, this.module.tuple([name]));
+          this.hasEditedNodes = true;
+        } else if (!this.seenTypes.has(part)) {
+          this.seenTypes.add(part);
+          pending.push(part);
+        }
+      });
     }
+    this.seenTypes.add(tag);
   }
 
   /** `!tbaa.struct` has an offset, a size and a tag for each field. LLVM leaves those tags as they are. */

@@ -1,4 +1,3 @@
-import { uniqueMetadata } from "@wyrm/ir-core/internal";
 import type { Upgrade } from "../rule.ts";
 import { upgradeDebugInfo } from "./debug/upgrade-debug-info.ts";
 import { upgradeHints } from "./hints.ts";
@@ -10,7 +9,6 @@ export { metadataRules } from "./rules.ts";
 export function upgradeMetadata(upgrade: Upgrade): void {
   upgradeModuleFlags(upgrade);
   upgradeNvvmAnnotations(upgrade);
-  const { hasLocations, hasEditedNodes } = upgradeHints(upgrade);
-  if (hasEditedNodes) uniqueMetadata(upgrade.module);
-  upgradeDebugInfo(upgrade, hasLocations);
+  upgradeHints(upgrade);
+  upgradeDebugInfo(upgrade);
 }

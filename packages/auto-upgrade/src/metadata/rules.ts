@@ -85,8 +85,8 @@ export const debugVersion: Rule = {
   release: 3.4,
   change: "LLVM discards the debug info of a module whose `Debug Info Version` flag is missing or not current.",
   action:
-    "The flag is set and the debug info kept. With `--like-llvm` it is discarded, unless it is in a text form that " +
-    "LLVM cannot read.",
+    "The flag is set and the debug info kept. With `--like-llvm` it is discarded, unless it is text from before " +
+    "3.9, which LLVM cannot read.",
 };
 
 export const moduleFlags: Rule = {

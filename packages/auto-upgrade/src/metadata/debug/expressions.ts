@@ -1,9 +1,8 @@
 /** The operations of `DIExpression` in text from before LLVM 5. Bitcode dates each expression, so its reader does this. */
 import { type DebugRecord, isNode, type Module } from "@wyrm/ir-core";
 import { allNodes } from "@wyrm/ir-core/internal";
-import type { Upgrade } from "../../rule.ts";
-import { forEachInstruction } from "../hints.ts";
 import { debugExpressions } from "../rules.ts";
+import { type DebugEdit, instructionsOf } from "./debug-edit.ts";
 
 export type Operations = readonly (number | bigint)[];
 
@@ -56,27 +55,25 @@ function canOnlyBeOld(elements: Operations): boolean {
   return (first === PLUS || first === MINUS || elements.at(-3) === BIT_PIECE) && currentOperations(elements) !== null;
 }
 
-/** Returns whether it edited any node. */
-export function upgradeExpressions(upgrade: Upgrade): boolean {
-  const { module } = upgrade;
+export function upgradeExpressions(edit: DebugEdit): void {
+  const { module } = edit;
   const { format, earliest, latest } = module.origin;
-  if (format !== "text" || earliest >= 5) return false;
+  if (format !== "text" || earliest >= 5) return;
   const expressions = allNodes(module).filter(({ kind, values }) => kind === "DIExpression" && values.length > 0);
-  if (expressions.length === 0) return false;
-  if (latest >= 5 && !expressions.some(({ values }) => canOnlyBeOld(values as Operations))) return false;
+  if (expressions.length === 0) return;
+  if (latest >= 5 && !expressions.some(({ values }) => canOnlyBeOld(values as Operations))) return;
   for (const expression of expressions) {
     const old = expression.values as Operations;
     const current = currentOperations(old);
     if (current === null || current.every((element, index) => element === old[index])) continue;
     expression.values = [...module.diExpression(current).elements];
-    upgrade.applied(debugExpressions, expression.sourceOffset);
+    edit.changed(debugExpressions, expression);
   }
-  forEachInstruction(module, ({ debugRecords }) => {
+  for (const { debugRecords } of instructionsOf(module)) {
     for (const record of debugRecords) {
-      if (placeDereference(record, module)) upgrade.applied(debugExpressions, record.sourceOffset);
+      if (placeDereference(record, module)) edit.changed(debugExpressions, record);
     }
-  });
-  return true;
+  }
 }
 
 /**

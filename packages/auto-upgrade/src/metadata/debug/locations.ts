@@ -62,7 +62,11 @@ class Settler {
     const owners = new Set<Subprogram | null>();
     for (const { debugLocation, debugRecords } of fn.instructions()) {
       owners.add(this.ownerOf(debugLocation));
-      for (const record of debugRecords) owners.add(this.ownerOf(record.debugLocation));
+      for (const { debugLocation: location, operands } of debugRecords) {
+        const variable = operands[1];
+        const isUnplaced = location === null && isNode(variable, "DILocalVariable");
+        owners.add(isUnplaced ? this.definitionOf(variable.get("scope")) : this.ownerOf(location));
+      }
     }
     return [...owners].filter((owner) => owner !== null);
   }
@@ -137,7 +141,9 @@ class Settler {
   /** A fragment must be a proper part of its variable. */
   private settleFragment(record: DebugRecord, variable: Variable): boolean {
     const expression = record.operands[2];
-    if (!isNode(expression, "DIExpression")) return false;
+    if (isNode(expression, "tuple") && expression.elements.length === 0)
+      record.setOperand(2, this.module.diExpression());
+    if (!isNode(expression, "DIExpression")) return record.operands[2] !== expression;
     const fragment = fragmentOf(expression.elements);
     const type = fragment && this.sizedType(variable.get("type"));
     if (fragment === null || !isNode(type)) return true;

@@ -3,6 +3,7 @@ import { dwarf, isConstant, isNode, type MetadataNode } from "@wyrm/ir-core";
 import type { NodeValue } from "@wyrm/ir-core/internal";
 import { elementsOf } from "../tuples.ts";
 import { type Descriptor, type Form, LOCAL_SCOPES, SCOPES, SIGNATURE, TYPES } from "./descriptors.ts";
+import { unitFile } from "./repairs.ts";
 import type { Translator } from "./translator.ts";
 
 type Fields = Record<string, NodeValue>;
@@ -18,7 +19,6 @@ const VECTOR_TAG = 0x103;
 const PARAMETER_TAG = 0x101;
 
 export function fieldsOf(old: Descriptor, translator: Translator): Fields {
-  const { module } = translator;
   const name = old.text("name");
   const type = (field = "type"): MetadataNode | null => translator.node(old.get(field), TYPES);
   const scope = (wanted = SCOPES): MetadataNode | null => translator.node(old.get("scope"), wanted);
@@ -78,7 +78,7 @@ export function fieldsOf(old: Descriptor, translator: Translator): Fields {
     case "globalVariable":
       return {
         ...symbolFields(old, translator),
-        type: type() ?? module.diNode("DIBasicType", { tag: dwarf("DW_TAG_unspecified_type") }),
+        type: type(),
         isLocal: old.flag("isLocal"),
         isDefinition: old.flag("isDefinition"),
         variable: isConstant(old.get("value")) ? old.get("value") : null,
@@ -160,17 +160,13 @@ function compositeFields(old: Descriptor, translator: Translator): Fields {
   if (old.tag === dwarf("DW_TAG_subroutine_type")) {
     return { flags: flagsOf(old), types: translator.list(old.get("elements"), SIGNATURE) };
   }
-  const fields = typeFields(old, translator);
   const elements = translator.list(old.get("elements"), MEMBERS);
-  const [arrayTag, vectorFlag] = [dwarf("DW_TAG_array_type"), dwarf("DIFlagVector")];
-  const tag = old.tag === VECTOR_TAG ? arrayTag : old.tag;
+  const vectorFlag = dwarf("DIFlagVector");
   const hasOneRange = elementsOf(elements).length === 1 && isNode(elementsOf(elements)[0], "DISubrange");
   const isVector = hasOneRange && (old.tag === VECTOR_TAG || (flagsOf(old) & vectorFlag) !== 0);
-  if (tag === arrayTag)
-    fields.baseType ??= translator.module.diNode("DIBasicType", { tag: dwarf("DW_TAG_unspecified_type") });
   return {
-    ...fields,
-    tag,
+    ...typeFields(old, translator),
+    tag: old.tag === VECTOR_TAG ? dwarf("DW_TAG_array_type") : old.tag,
     flags: (flagsOf(old) & ~vectorFlag) | (isVector ? vectorFlag : 0),
     elements,
     runtimeLang: old.number("runtimeLang", 16),
@@ -215,19 +211,13 @@ function subprogramFields(old: Descriptor, translator: Translator): Fields {
   };
 }
 
-/** The file of a unit, which must have a name. */
-export function unitFile(file: unknown, translator: Translator): MetadataNode {
-  if (isNode(file, "DIFile") && file.get("filename") !== "") return file;
-  return translator.module.diNode("DIFile", { filename: "<unknown>", directory: "" });
-}
-
 function unitFields(old: Descriptor, translator: Translator): Fields {
   const isEnumeration = (element: unknown): boolean =>
     translator.read(element)?.tag === dwarf("DW_TAG_enumeration_type");
   const enums = translator.module.tuple(translator.listed(old.get("enums")).filter(isEnumeration));
   return {
     language: old.number("language", 16) || dwarf("DW_LANG_C89"),
-    file: unitFile(translator.file(old.tuple), translator),
+    file: unitFile(translator.file(old.tuple), translator.module),
     producer: old.text("producer"),
     isOptimized: old.flag("isOptimized"),
     flags: old.text("flags"),

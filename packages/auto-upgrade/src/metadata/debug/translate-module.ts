@@ -1,5 +1,6 @@
 /** Replaces the debug tuples that a module holds, in named metadata, locations and records, by `DI` nodes. */
 import {
+  constantInt,
   type DebugRecord,
   type DINode,
   dwarf,
@@ -10,31 +11,32 @@ import {
 } from "@wyrm/ir-core";
 import { allNodes } from "@wyrm/ir-core/internal";
 import type { Upgrade } from "../../rule.ts";
-import { forEachInstruction } from "../hints.ts";
 import { addTo, type Element, elementsOf, extended, integerIn } from "../tuples.ts";
 import { subprogramFinder } from "./chains.ts";
+import { instructionsOf } from "./debug-edit.ts";
 import { type Descriptor, decimal, LOCAL_SCOPES, TYPES } from "./descriptors.ts";
 import { currentOperations, DEREF, type Operations, PLUS_UCONST, placeDereference } from "./expressions.ts";
-import { unitFile } from "./translate-fields.ts";
+import { standInUnit } from "./repairs.ts";
 import { Translator } from "./translator.ts";
 
 type Location = DINode<"DILocation">;
 
 export function translateTuples(upgrade: Upgrade): void {
   const { module } = upgrade;
+  flattenLocations(module);
   const translator = new Translator(
     upgrade,
     allNodes(module).map(({ node }) => node),
   );
   const listed = takeNamedLists(module, translator);
   const bodies = new BodyTranslator(translator);
-  forEachInstruction(module, (instruction) => {
+  for (const instruction of instructionsOf(module)) {
     const { debugLocation, debugRecords, sourceOffset } = instruction;
     if (debugRecords.length > 0) instruction.debugRecords = debugRecords.filter((record) => bodies.record(record));
-    if (debugLocation === null) return;
+    if (debugLocation === null) continue;
     instruction.debugLocation = bodies.location(debugLocation);
     if (instruction.debugLocation === null) translator.drop("a malformed debug location", sourceOffset);
-  });
+  }
   translator.finish();
   const unit = mainUnit(translator);
   if (unit === null) return;
@@ -60,13 +62,7 @@ function mainUnit(translator: Translator): DINode<"DICompileUnit"> | null {
   const { module, units } = translator;
   if (isNode(units[0], "DICompileUnit")) return units[0];
   const orphan = allNodes(module).find(({ kind }) => kind === "DISubprogram" || kind === "DIGlobalVariable");
-  if (orphan === undefined) return null;
-  const file = unitFile(orphan.get("file"), translator);
-  return module.diNode(
-    "DICompileUnit",
-    { language: dwarf("DW_LANG_C89"), file, emissionKind: dwarf("FullDebug") },
-    true,
-  );
+  return orphan === undefined ? null : standInUnit(orphan.get("file"), module);
 }
 
 function adoptListed(listed: readonly MetadataNode[], unit: DINode<"DICompileUnit">, module: Module): void {
@@ -84,9 +80,19 @@ function adoptListed(listed: readonly MetadataNode[], unit: DINode<"DICompileUni
     owner.set("retainedNodes", extended(module, owner.get("retainedNodes"), nodes));
 }
 
-/** A location is a tuple of line, column, scope and the call it was inlined at; in 3.6, a node with the same. */
+/** LLVM 3.6 had a node for locations, but its scope was still a tuple. So it is first read as the tuple it replaced. */
+function flattenLocations(module: Module): void {
+  for (const raw of allNodes(module)) {
+    const { node } = raw;
+    if (node.kind !== "DILocation") continue;
+    const numbers = [node.get("line"), node.get("column")].map((number) => constantInt(module.context.i32, number));
+    raw.values = [...numbers, node.get("scope"), node.get("inlinedAt")];
+    raw.kind = "tuple";
+  }
+}
+
+/** A location is a tuple of line, column, scope and the call that it was inlined at. */
 function partsOfLocation(old: MetadataNode): readonly [line: number, column: number, scope: Element, call: Element] {
-  if (old.kind === "DILocation") return [old.get("line"), old.get("column"), old.get("scope"), old.get("inlinedAt")];
   const [line, column, scope = null, call = null] = elementsOf(old);
   const within = (value: unknown, limit: number): number =>
     Number(integerIn(value)) < limit ? Number(integerIn(value)) : 0;

@@ -7,7 +7,7 @@ import { type DIKind, dwarf, isNode, type MetadataNode, type Module } from "@wyr
 import { compactInteger, diLayout, type NodeValue, RawNode } from "@wyrm/ir-core/internal";
 import type { Upgrade } from "../../rule.ts";
 import { debugTuples } from "../rules.ts";
-import { type Element, elementsOf, integerIn } from "../tuples.ts";
+import { type Element, elementsOf } from "../tuples.ts";
 import { chainFollower } from "./chains.ts";
 import { type Descriptor, descriptorReader, type Form, SIGNATURE } from "./descriptors.ts";
 import { fieldsOf } from "./translate-fields.ts";
@@ -31,6 +31,12 @@ const kinds: Readonly<Record<Exclude<Form, "unspecifiedParameters">, DIKind>> = 
   importedEntity: "DIImportedEntity",
   property: "DIObjCProperty",
 };
+
+/** Front ends filled an empty list with a zero, or with a bare tag. */
+function isPlaceholder(node: MetadataNode): boolean {
+  const elements = elementsOf(node);
+  return elements.length <= 1 && !isNode(elements[0]);
+}
 
 export class Translator {
   readonly module: Module;
@@ -83,10 +89,8 @@ export class Translator {
     const descriptor = typeof old === "string" ? (this.typesByIdentifier.get(old) ?? null) : this.read(old);
     if (descriptor?.form === "unspecifiedParameters") return null;
     if (descriptor === null || !wanted.includes(descriptor.form) || !this.isSound(descriptor)) {
-      const isPlaceholder =
-        !isNode(old) || elementsOf(old).every((element) => element === null || integerIn(element) === 0n);
-      if (!isPlaceholder) this.drop("a malformed or misplaced debug descriptor", old.sourceOffset);
-      else if (typeof old === "string" && old !== "") this.drop("a reference to a type that is not described", -1);
+      if (isNode(old) && !isPlaceholder(old)) this.drop("a malformed or misplaced debug descriptor", old.sourceOffset);
+      if (typeof old === "string" && old !== "") this.drop("a reference to a type that is not described", -1);
       return null;
     }
     let node = this.made.get(descriptor.tuple);

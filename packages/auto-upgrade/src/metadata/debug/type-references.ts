@@ -1,26 +1,26 @@
 /** Until LLVM 3.9, a type with an identifier could be named by that string. */
 import { type DIKind, type DINode, dwarf, isNode, type Metadata } from "@wyrm/ir-core";
 import { allNodes, diLayout } from "@wyrm/ir-core/internal";
-import type { Upgrade } from "../../rule.ts";
 import { typeReferences } from "../rules.ts";
 import { elementsOf } from "../tuples.ts";
+import type { DebugEdit } from "./debug-edit.ts";
 
 const TYPE_FIELDS = new Set(["scope", "type", "baseType", "containingType", "vtableHolder", "entity", "extraData"]);
 const TYPE_LIST_FIELDS = new Set(["types", "retainedTypes"]);
 
-/** Returns whether it edited any node. With `declaresMissing`, an unknown identifier gets a forward declaration. */
-export function resolveTypeReferences(upgrade: Upgrade, declaresMissing: boolean): boolean {
-  const { module } = upgrade;
+/** With `declaresMissing`, an unknown identifier gets a forward declaration. */
+export function resolveTypeReferences(edit: DebugEdit, declaresMissing: boolean): void {
+  const { module } = edit;
   const nodes = allNodes(module).filter(({ kind }) => kind !== "tuple" && kind !== "DIExpression");
+  if (nodes.length === 0) return;
   const declarationFlag = dwarf("DIFlagFwdDecl");
   const types = new Map<string, DINode<"DICompositeType">>();
-  for (const { node } of nodes) {
-    if (node.kind !== "DICompositeType" || node.get("identifier") === "") continue;
+  for (const node of edit.all("DICompositeType")) {
+    if (node.get("identifier") === "") continue;
     const known = types.get(node.get("identifier"));
     if (known === undefined || known.get("flags") & declarationFlag) types.set(node.get("identifier"), node);
   }
 
-  let hasChanged = false;
   const resolve = (identifier: string, sourceOffset: number): Metadata => {
     let type = types.get(identifier);
     if (type === undefined && !declaresMissing) return identifier;
@@ -29,8 +29,7 @@ export function resolveTypeReferences(upgrade: Upgrade, declaresMissing: boolean
       flags: declarationFlag,
       identifier,
     });
-    hasChanged = true;
-    upgrade.applied(typeReferences, sourceOffset);
+    edit.changed(typeReferences, { sourceOffset });
     return type;
   };
   const seenLists = new Set<unknown>();
@@ -46,5 +45,4 @@ export function resolveTypeReferences(upgrade: Upgrade, declaresMissing: boolean
       });
     }
   }
-  return hasChanged;
 }
