@@ -7,6 +7,7 @@ import type { BasicBlock } from "../block.ts";
 import type { IrFunction } from "../function.ts";
 import { FLAG_MASK, RawInstruction, rawInstruction } from "../instructions/instruction.ts";
 import type { Extras } from "../instructions/instruction-core.ts";
+import type { Opcode } from "../instructions/opcodes.ts";
 import type { Type } from "../types/types.ts";
 import type { Value } from "../values.ts";
 import { CallChecker } from "./calls.ts";
@@ -20,6 +21,8 @@ import { flagsProblem, operationProblem } from "./operations.ts";
 import { isSized } from "./type-traits.ts";
 import type { Verification } from "./verification.ts";
 import { typeName, valueName } from "./wording.ts";
+
+const EXCEPTIONAL_ENDS: readonly Opcode[] = ["invoke", "resume", "catchret", "cleanupret"];
 
 export class BodyChecker {
   private readonly verification: Verification;
@@ -143,10 +146,8 @@ export class BodyChecker {
 
   private opcodeProblem(instruction: RawInstruction, fn: IrFunction): Problem {
     const { info, type, operands, detail } = instruction;
-    if (info.isTerminator || info.isPad) {
-      if (info.opcode !== "br" && info.opcode !== "ret") this.exceptional.push(instruction);
-      if (info.isTerminator) this.log.report(terminatorProblem(instruction, fn));
-    }
+    if (info.isTerminator) this.log.report(terminatorProblem(instruction, fn));
+    if (info.isPad || (info.isTerminator && EXCEPTIONAL_ENDS.includes(info.opcode))) this.exceptional.push(instruction);
     switch (info.opcode) {
       case "call":
       case "invoke":
@@ -162,8 +163,6 @@ export class BodyChecker {
         return memoryProblem(instruction, fn.module);
       case "phi":
         return this.phis.problem(instruction, this.treeOf(fn).graph);
-      case "br":
-        return null;
       case "ptrtoaddr":
         return (
           operationProblem("ptrtoaddr", type, operands) ??

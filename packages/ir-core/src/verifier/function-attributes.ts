@@ -29,8 +29,8 @@ export function functionAttributesProblem(set: AttributeSet, { dataLayout }: Mod
     allocKindProblem(set) ??
     vscaleProblem(set) ??
     firstProblem(set.items, (item) => {
-      if (item.kind === "string") return stringProblem(item.name, item.value);
-      return item.kind === "integer" ? contentProblem(item, dataLayout) : null;
+      if (item.kind === "type") return null;
+      return contentProblem(item, dataLayout) ?? (item.kind === "string" ? stringProblem(item.name, item.value) : null);
     })
   );
 }
@@ -75,9 +75,6 @@ function vscaleProblem(set: AttributeSet): Problem {
   return most !== 0 && least > most ? `the bounds of 'vscale_range' must ascend, not ${least} and ${most}` : null;
 }
 
-const booleanName =
-  /^(less-precise-fpmad|loader-replaceable|marked_for_windows_hot_patching|allow_direct_access_in_hot_patch_function|no-(infs|nans|signed-zeros)-fp-math|no-inline-line-tables|no-jump-tables|profile-sample-accurate|use-sample-profile)$/;
-const BOOLEANS = ["", "true", "false"];
 const DENORMAL_MODES = /^(ieee|preserve-sign|positive-zero|dynamic)?(,(ieee|preserve-sign|positive-zero|dynamic)?)?$/;
 
 function stringProblem(name: string, value: string): Problem {
@@ -98,7 +95,7 @@ function unmetForm(name: string, value: string): string | null {
     case "branch-target-enforcement":
     case "branch-protection-pauth-lr":
     case "guarded-control-stack":
-      return choice(BOOLEANS);
+      return choice(["", "true", "false"]);
     case "patchable-function-prefix":
     case "patchable-function-entry":
     case "warn-stack-size":
@@ -114,7 +111,7 @@ function unmetForm(name: string, value: string): string | null {
       return isList ? null : "a list of features that each start with + or -";
     }
     default:
-      return booleanName.test(name) ? choice(BOOLEANS) : null;
+      return null;
   }
 }
 

@@ -150,7 +150,7 @@ function linkerListProblem(variable: GlobalVariable): Problem {
   }
   if (element.kind !== "pointer") return `the elements of @${name} must be pointers, not ${typeName(element)}`;
   if (initializer === null) return null;
-  if (initializer.kind !== "aggregate") return `@${name} must list at least one global`;
+  if (initializer.kind !== "aggregate") return `@${name} must list at least one global, and nothing else`;
   return firstProblem(initializer.operands, (member) => {
     const global = stripPointerCasts(member);
     if (isGlobal(global) && global.kind !== "ifunc" && global.name !== "") return null;

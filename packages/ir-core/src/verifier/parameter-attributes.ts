@@ -8,7 +8,7 @@ import type { Type } from "../types/types.ts";
 import type { Problem } from "./faults.ts";
 import { isFloatingPointData, isSized, NOT_LOCAL, traitsOf } from "./type-traits.ts";
 import { firstProblem } from "./verdicts.ts";
-import { outdated, typeName } from "./wording.ts";
+import { outdated, quoted, typeName } from "./wording.ts";
 
 const placeNames = { f: "a function", p: "a parameter", r: "a result" } as const;
 export type AttributePlace = keyof typeof placeNames;
@@ -56,12 +56,20 @@ export function valueAttributesProblem(set: AttributeSet, place: "p" | "r", layo
   );
 }
 
+const BOOLEAN_NAMES: readonly string[] =
+  `allow_direct_access_in_hot_patch_function less-precise-fpmad loader-replaceable
+  marked_for_windows_hot_patching no-infs-fp-math no-inline-line-tables no-jump-tables no-nans-fp-math
+  no-signed-zeros-fp-math profile-sample-accurate use-sample-profile`.split(/\s+/);
+
 /** What is wrong with the value that an attribute carries. */
 export function contentProblem(item: Attribute, layout: DataLayout): Problem {
   switch (item.kind) {
     case "type":
       if (item.type === null) return outdated(`'${item.name}' without a type`);
       return item.name === "sret" || item.name === "elementtype" ? null : pointeeProblem(item.name, item.type, layout);
+    case "string":
+      if (!BOOLEAN_NAMES.includes(item.name) || /^(true|false)?$/.test(item.value)) return null;
+      return `"${item.name}" must be "", "true" or "false", not ${quoted(item.value)}`;
     case "integer":
       return integerProblem(item.name, item.value);
     case "range": {
