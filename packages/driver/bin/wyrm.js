@@ -1,3 +1,16 @@
 #!/usr/bin/env node
 // CommonJS (see package.json beside this file), since Node's ES module loader would slow every start.
-require("../dist-cli/wyrm.cjs");
+const { existsSync, readFileSync } = require("node:fs");
+const { join } = require("node:path");
+const { Script } = require("node:vm");
+
+// Compiling the bundle takes longer than upgrading a small file, so the build saves V8's bytecode beside it.
+// V8 cannot tell all builds of Node apart, so the name does. Without a cache that fits, the bundle is compiled.
+const filename = join(__dirname, "../dist-cli/wyrm.cjs");
+const cachePath = `${filename}.${process.version}-${process.platform}-${process.arch}.cache`;
+const cachedData = existsSync(cachePath) ? readFileSync(cachePath) : undefined;
+const script = new Script(`(function (require) {${readFileSync(filename, "utf8")}\n})`, { filename, cachedData });
+script.runInThisContext()(require);
+
+// For the build, which makes the cache.
+module.exports = { script, cachePath };
