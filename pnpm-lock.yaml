@@ -236,6 +236,9 @@ importers:
       '@wyrm/ir-text':
         specifier: workspace:^
         version: link:../ir-text
+      '@wyrm/random-ir':
+        specifier: workspace:^
+        version: link:../../tools/random-ir
       '@wyrm/testing':
         specifier: workspace:^
         version: link:../../tools/testing
@@ -285,18 +288,30 @@ importers:
       '@wyrm/ir-core':
         specifier: workspace:^
         version: link:../ir-core
+      '@wyrm/random-ir':
+        specifier: workspace:^
+        version: link:../../tools/random-ir
       '@wyrm/testing':
         specifier: workspace:^
         version: link:../../tools/testing
 
   tools/bench:
     dependencies:
+      '@wyrm/bitcode':
+        specifier: workspace:^
+        version: link:../../packages/bitcode
+      '@wyrm/ir-core':
+        specifier: workspace:^
+        version: link:../../packages/ir-core
       '@wyrm/testing':
         specifier: workspace:^
         version: link:../testing
       commander:
         specifier: 14.0.3
         version: 14.0.3
+      esbuild:
+        specifier: ^0.27.0
+        version: 0.27.7
       markdown-table:
         specifier: ^3.0.4
         version: 3.1.0
@@ -342,6 +357,12 @@ importers:
       commander:
         specifier: 14.0.3
         version: 14.0.3
+
+  tools/random-ir:
+    dependencies:
+      '@wyrm/ir-core':
+        specifier: workspace:^
+        version: link:../../packages/ir-core
 
   tools/testing:
     dependencies:

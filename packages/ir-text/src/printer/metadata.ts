@@ -162,9 +162,15 @@ export class MetadataWriter {
   private writeField(node: RawNode, form: FieldForm, value: NodeValue): void {
     if (form.isString && typeof value === "string") this.out.string(value);
     else if (form.enumeration !== null && typeof value === "number") this.out.put(form.nameOf(value));
-    else if (node.kind === "DIGenericSubrange" && isNode(value, "DIExpression")) {
-      this.write(signedConstantOf(value.elements) ?? value);
-    } else this.write(value);
+    else if (form.isBound) this.writeBound(node, value);
+    else this.write(value);
+  }
+
+  /** A constant bound is a bare number, but for a subrange type, where it has the type that LLVM gives it. */
+  private writeBound({ kind }: RawNode, bound: NodeValue): void {
+    if (kind === "DISubrangeType" && (typeof bound === "number" || typeof bound === "bigint")) this.out.text("i64 ");
+    const isComputed = kind === "DIGenericSubrange" && isNode(bound, "DIExpression");
+    this.write(isComputed ? (signedConstantOf(bound.elements) ?? bound) : bound);
   }
 
   private formOf(kind: DIKind): NodeForm {

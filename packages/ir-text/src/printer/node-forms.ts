@@ -40,6 +40,7 @@ export class FieldForm {
   readonly isAlwaysShown: boolean;
   readonly presence: Presence | null;
   readonly isString: boolean;
+  readonly isBound: boolean;
   /** The names of its numbers, if they have any. */
   readonly enumeration: Enumeration | null;
   private readonly namedNumbers = new Map<number, Spelling>();
@@ -52,6 +53,7 @@ export class FieldForm {
     this.isAlwaysShown = field.isShown || field.isRequired;
     this.presence = (presences[kind] as Record<string, Presence> | undefined)?.[field.name] ?? null;
     this.isString = field.type === "string";
+    this.isBound = field.type === "bound";
     this.enumeration = (enumerations as Record<string, Enumeration>)[field.type] ?? null;
   }
 

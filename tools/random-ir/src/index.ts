@@ -1,0 +1,2 @@
+export { Random } from "./random.ts";
+export { randomModule } from "./random-module.ts";
