@@ -22,6 +22,10 @@ interface PointerSpec {
 
 const DEFAULTS = "i8:8-i16:16-i32:32-i64:32:64-f16:16-f32:32-f64:64-f128:128-v64:64-v128:128-a:0:64-p:64:64";
 
+/** A layout never changes, and the modules of one run mostly have the same few. */
+const recentLayouts = new Map<string, DataLayout>();
+const MAX_RECENT_LAYOUTS = 16;
+
 /**
  * Sizes, alignments and address spaces, from a `target datalayout` string of any release. Sizes are exact up to
  * 2^53, and for a scalable type they are those at a `vscale` of 1. Asking about a type with no size is an error.
@@ -58,7 +62,10 @@ export class DataLayout {
 
   /** Throws if no release accepts `text`. The verifier checks that LLVM 22 does. */
   static parse(text: string): DataLayout {
-    return new DataLayout(text);
+    const layout = recentLayouts.get(text) ?? new DataLayout(text);
+    if (recentLayouts.size === MAX_RECENT_LAYOUTS) recentLayouts.clear();
+    recentLayouts.set(text, layout);
+    return layout;
   }
 
   private readSpec(spec: string): void {

@@ -66,6 +66,7 @@ export {
   type DILayout,
   diLayout,
   diTable,
+  greatestDINumbers,
   type NodeValue,
 } from "./metadata/di-table.ts";
 export { type Enumeration, enumerations } from "./metadata/dwarf.ts";

@@ -41,9 +41,7 @@ class InternTable<T> {
 
   /** `parts` must not change after it has been entered. */
   intern<Made extends T>(label: number | string, parts: readonly Part[], make: () => Made): Made {
-    let hash = typeof label === "number" ? mixHash(0, label) : hashText(label);
-    for (const part of parts) hash = mixHash(hash, part.serial);
-    for (hash &= 0x3fffffff; ; hash++) {
+    for (let hash = hashOf(label, parts); ; hash++) {
       const entry = this.byHash.get(hash);
       if (entry === undefined) {
         const value = make();
@@ -53,6 +51,12 @@ class InternTable<T> {
       if (entry.label === label && sameItems(entry.parts, parts)) return entry.value as Made;
     }
   }
+}
+
+function hashOf(label: number | string, parts: readonly Part[]): number {
+  let hash = typeof label === "number" ? mixHash(0, label) : hashText(label);
+  for (const part of parts) hash = mixHash(hash, part.serial);
+  return hash & 0x3fffffff;
 }
 
 export function mixHash(hash: number, part: number): number {

@@ -294,6 +294,21 @@ export type DIFields<Kind extends DIKind> = {
   -readonly [Name in keyof (typeof diTable)[Kind]]: DIFieldValue<(typeof diTable)[Kind][Name]>;
 };
 
+/** The greatest number that may stand for a name of each enumeration, where it is not that of 32 bits. */
+export const greatestDINumbers: Partial<Record<DIFieldType, number>> = {
+  tag: 0xffff,
+  encoding: 0xff,
+  language: 0xffff,
+  languageName: 0xffff,
+  convention: 0xff,
+  macroKind: 0xff,
+  emissionKind: 3,
+  nameTableKind: 3,
+  checksumKind: 3,
+  fixedPointKind: 2,
+  enumKind: 1,
+};
+
 /** Anything that a node can hold. */
 export type NodeValue = DIFieldValues[DIFieldType];
 

@@ -1,6 +1,12 @@
 /** The values of the fields of debug-info nodes. */
-import { isConstant } from "@wyrm/ir-core";
-import { type DIField, type Enumeration, enumerations, type NodeValue } from "@wyrm/ir-core/internal";
+import { type DIKind, isConstant } from "@wyrm/ir-core";
+import {
+  type DIField,
+  type Enumeration,
+  enumerations,
+  greatestDINumbers,
+  type NodeValue,
+} from "@wyrm/ir-core/internal";
 import type { Lexer } from "./lexer.ts";
 import { readElement } from "./metadata.ts";
 import { isAtInteger, MAX_UINT32, MAX_UINT64, readInteger, readIntegerIn, readUnsigned } from "./numbers.ts";
@@ -23,22 +29,7 @@ const formerNames: ReadonlyMap<string, number> = new Map([
   ["DW_CC_LLVM_OpenCLKernel", 0xc7],
 ]);
 
-/** The greatest number that may stand for a name of each enumeration, where it is not that of 32 bits. */
-const greatestNumbers: Partial<Record<DIField["type"], number>> = {
-  tag: 0xffff,
-  encoding: 0xff,
-  language: 0xffff,
-  languageName: 0xffff,
-  convention: 0xff,
-  macroKind: 0xff,
-  emissionKind: 3,
-  nameTableKind: 3,
-  checksumKind: 3,
-  fixedPointKind: 2,
-  enumKind: 1,
-};
-
-export function readFieldValue(reader: Reader, { type, name }: DIField): NodeValue {
+export function readFieldValue(reader: Reader, kind: DIKind, { type, name }: DIField): NodeValue {
   const { lexer } = reader;
   switch (type) {
     case "node":
@@ -52,8 +43,9 @@ export function readFieldValue(reader: Reader, { type, name }: DIField): NodeVal
     case "size":
       return isAtInteger(lexer) ? readIntegerIn(lexer, 0, MAX_UINT64, name) : (readComputed(reader, false) ?? 0);
     case "bound":
-      if (!isAtInteger(lexer)) return readComputed(reader, true);
-      return readIntegerIn(lexer, name === "count" ? -1 : -MAX_INT64 - 1n, MAX_INT64, name);
+      // The bounds of a subrange type keep their types.
+      if (!isAtInteger(lexer)) return kind === "DISubrangeType" ? readElement(reader) : readComputed(reader, true);
+      return readIntegerIn(lexer, kind === "DISubrange" && name === "count" ? -1 : -MAX_INT64 - 1n, MAX_INT64, name);
     case "int32":
       return readIntegerIn(lexer, -(2 ** 31), 2 ** 31 - 1, name);
     case "uint64":
@@ -68,7 +60,7 @@ export function readFieldValue(reader: Reader, { type, name }: DIField): NodeVal
       return bits >>> 0;
     }
     default:
-      return readEnumerated(lexer, enumerations[type], name, greatestNumbers[type]!);
+      return readEnumerated(lexer, enumerations[type], name, greatestDINumbers[type]!);
   }
 }
 

@@ -67,7 +67,7 @@ function readField(reader: Reader, draft: Draft, field: DIField): void {
   if ((draft.given & (1 << field.index)) !== 0) lexer.fail(`the field '${field.name}' is given twice`);
   draft.given |= 1 << field.index;
   lexer.next();
-  draft.values[field.index] = readFieldValue(reader, field);
+  draft.values[field.index] = readFieldValue(reader, draft.kind, field);
 }
 
 function readFormerField(reader: Reader, draft: Draft): void {
@@ -98,7 +98,7 @@ function readFormerField(reader: Reader, draft: Draft): void {
     }
     case "DILocalVariable.tag":
       reader.note(clues.variableTag, start);
-      readFieldValue(reader, diLayout("GenericDINode").byName.get(name)!);
+      readFieldValue(reader, kind, diLayout("GenericDINode").byName.get(name)!);
       break;
     case "DICompileUnit.gnuPubnames":
       values[fieldIndex(kind, "nameTableKind")] = readBoolean(lexer) ? dwarf("GNU") : 0;

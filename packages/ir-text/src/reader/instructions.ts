@@ -52,9 +52,7 @@ function findReader({ lexer }: Reader): InstructionReader {
   }
   if (!Object.hasOwn(opcodes, token)) lexer.expected("an instruction");
   const info = opcodes[token as Opcode];
-  const byForm = { binary: readBinary, compare: readCompare, cast: readCast, call: readCall, other: undefined };
-  const byOpcode: Partial<Record<Opcode, OperandsReader>> = { ...valueReaders, ...memoryReaders, ...controlReaders };
-  return { info, read: byForm[info.form] ?? byOpcode[info.opcode]! };
+  return { info, read: readersByForm[info.form] ?? readersByOpcode[info.opcode]! };
 }
 
 function readPair(reader: Reader, type: Type): Value[] {
@@ -144,3 +142,10 @@ const valueReaders = {
     return new RawInstruction(info, type, operands, path);
   },
 } satisfies Partial<Record<Opcode, OperandsReader>>;
+
+const readersByForm = { binary: readBinary, compare: readCompare, cast: readCast, call: readCall, other: undefined };
+const readersByOpcode: Partial<Record<Opcode, OperandsReader>> = {
+  ...valueReaders,
+  ...memoryReaders,
+  ...controlReaders,
+};

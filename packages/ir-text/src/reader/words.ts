@@ -63,7 +63,7 @@ export class WordTable {
 
   markKeyword(word: Word, offset: number): void {
     // Engines intern property names.
-    word.keyword = Object.keys({ [word.text]: 0 })[0]!;
+    word.keyword = Object.keys({ __proto__: null, [word.text]: 0 })[0]!;
     word.keywordOffset = offset;
     this.keywords.push(word);
   }
