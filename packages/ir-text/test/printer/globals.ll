@@ -1,8 +1,7 @@
 source_filename = "a \22quoted\22 \\ name"
 target datalayout = "e-P1-A5-G1"
 target triple = "unknown-unknown-unknown"
-module asm "first\0Asecond"
-module asm ""
+module asm "first\0A\0Asecond"
 
 %unused = type { i8 }
 %late = type { %0, %"two words" }
@@ -60,7 +59,7 @@ declare i32 @llvm.ctpop.i32(i32) nocallback nocreateundeforpoison nofree nosync 
 define linkonce void @last(i32, %late %named) alignstack(8) nounwind section "text" partition "p" comdat align 16 gc "shadow-stack" prefix i8 1 prologue [1 x i8] c"\90" personality ptr addrspace(1) @resolver !b !1 !prof !4 {
   br label %2
 2:
-  %slot = alloca i8, addrspace(5)
+  %slot = alloca i8, align 1, addrspace(5)
   call swiftcc addrspace(0) i8 (ptr, i32, ...) @2(ptr byref(%in.attribute) null, i32 %0) cold
   br label %"a b"
 "a b":
