@@ -18,6 +18,7 @@ export class BitstreamRecord {
   /** The upper 32 bits of each operand; all zero unless `isWide`. */
   private high: Uint32Array = new Uint32Array(64);
   private isWide = false;
+  private scratch = new Uint8Array(0);
   private readonly characters: number[] = [];
 
   /** Makes it an empty record. */
@@ -68,6 +69,14 @@ export class BitstreamRecord {
   /** A copy of the lowest byte of some operands. */
   bytes(start = 0, end = this.count): Uint8Array {
     return new Uint8Array(this.low.subarray(start, end));
+  }
+
+  /** The lowest byte of each operand, then zeros up to `length`. It is good until the next call. */
+  borrowBytes(length: number): Uint8Array {
+    if (length > this.scratch.length) this.scratch = new Uint8Array(length * 2);
+    const { scratch, low, count } = this;
+    for (let i = 0; i < length; i++) scratch[i] = i < count ? low[i]! : 0;
+    return scratch.subarray(0, length);
   }
 
   /** The string whose bytes are some operands. */

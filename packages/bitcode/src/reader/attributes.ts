@@ -46,7 +46,7 @@ export class AttributeTable {
     if (id === 0) return AttributeList.empty;
     const known = entryOf(this.lists, id - 1, "attribute list");
     if (known !== null && known.parameters.length <= parameterCount) return known;
-    const list = listOf(this.entries[id - 1]!, parameterCount);
+    const list = listOf(this.source, this.entries[id - 1]!, parameterCount);
     this.lists[id - 1] = list;
     return list;
   }
@@ -84,23 +84,21 @@ export class AttributeTable {
   }
 }
 
-function listOf(groups: readonly Group[], parameterCount: number): AttributeList {
-  let fn: AttributeSet | null = null;
-  // The result's, then each parameter's.
-  const sets: (AttributeSet | null)[] = [null];
+function listOf(source: Source, groups: readonly Group[], parameterCount: number): AttributeList {
+  // The function's, the result's, then each parameter's.
+  const sets = [AttributeSet.empty, AttributeSet.empty];
   for (const { place, set } of groups) {
     if (set.isEmpty) continue;
-    if (place !== FUNCTION_PLACE && place > parameterCount) {
+    const index = place === FUNCTION_PLACE ? 0 : place + 1;
+    if (index > parameterCount + 1) {
       throw invalid(`expected attributes for at most ${parameterCount} parameters, found some for number ${place}`);
     }
-    while (place !== FUNCTION_PLACE && sets.length <= place) sets.push(null);
-    const earlier: AttributeSet | null = place === FUNCTION_PLACE ? fn : sets[place]!;
-    const merged: AttributeSet = earlier === null ? set : AttributeSet.of(earlier.items.concat(set.items));
-    if (place === FUNCTION_PLACE) fn = merged;
-    else sets[place] = merged;
+    while (sets.length <= index) sets.push(AttributeSet.empty);
+    const { items } = sets[index]!;
+    if (items.length > 0) source.spend(items.length + set.items.length, "attributes");
+    sets[index] = items.length === 0 ? set : AttributeSet.of(items.concat(set.items));
   }
-  const parameters = sets.map((set) => set ?? AttributeSet.empty);
-  return new AttributeList(fn ?? AttributeSet.empty, parameters.shift()!, parameters);
+  return new AttributeList(sets[0]!, sets[1]!, sets.slice(2));
 }
 
 function takeUpToZero(source: Source): string {

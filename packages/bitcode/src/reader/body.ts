@@ -5,6 +5,8 @@
 import {
   type BasicBlock,
   type IrFunction,
+  isConstant,
+  isNode,
   type MetadataOperand,
   MetadataValue,
   type OperandBundle,
@@ -86,7 +88,12 @@ export class Body {
   }
 
   takeMetadataValue(): Value {
-    return this.noteHolder(new MetadataValue(this.source.context, this.metadataOperand(this.takeId())));
+    let content = this.metadataOperand(this.takeId());
+    // Until 3.6 a constant argument had to be wrapped in a node.
+    if (isNode(content, "tuple") && content.elements.length === 1 && isConstant(content.elements[0])) {
+      content = content.elements[0];
+    }
+    return this.noteHolder(new MetadataValue(this.source.context, content));
   }
 
   takeBlock(): BasicBlock {
@@ -131,7 +138,7 @@ export class Body {
     for (const holder of this.forwardHolders) holder.mapValues((value) => this.resolved(value));
   }
 
-  /** 3.5 could name a block in metadata, by its own number. */
+  /** Blocks have numbers of their own. */
   private local({ id, type }: LocalReference): Value {
     return type.kind === "label" ? entryOf(this.blocks, id, "block") : this.value(id, type);
   }

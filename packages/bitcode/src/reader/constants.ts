@@ -156,9 +156,7 @@ function readData(source: Source, type: Type): Constant {
   }
   const { element } = type;
   if (type.kind === "array" && element === context.i8) {
-    const bytes = new Uint8Array(length);
-    bytes.set(record.low.subarray(0, record.count));
-    return constantBytes(context, bytes);
+    return constantBytes(context, record.borrowBytes(length));
   }
   if ((element.kind !== "integer" && element.kind !== "float") || element.bits > 64 || length !== record.count) {
     throw invalid(`a list of numbers cannot have type ${type}`);

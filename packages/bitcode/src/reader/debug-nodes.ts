@@ -1,6 +1,14 @@
 /** Reads the records of debug-info nodes by the layouts that the writer uses too. */
 import { type DIKind, dwarf, isConstant, isNode, type Metadata } from "@wyrm/ir-core";
-import { compactInteger, type DIField, diLayout, fieldIndex, invalid, type NodeValue } from "@wyrm/ir-core/internal";
+import {
+  compactInteger,
+  type DIField,
+  diLayout,
+  fieldIndex,
+  greatestDINumbers,
+  invalid,
+  type NodeValue,
+} from "@wyrm/ir-core/internal";
 import {
   type FieldCodec,
   type FieldLayout,
@@ -34,11 +42,16 @@ function kindOf(code: number): DIKind | undefined {
   return kindsByCode.get(code);
 }
 
+function fieldOf(kind: DIKind, name: string): DIField {
+  const field = diLayout(kind).byName.get(name)!;
+  // The bounds of a subrange type keep the types of their constants.
+  return kind === "DISubrangeType" && field.type === "bound" ? { ...field, type: "node" } : field;
+}
+
 function planOf(kind: DIKind, fields: readonly FieldLayout[]): Plan {
   let plan = plans.get(fields);
   if (plan === undefined) {
-    const { byName } = diLayout(kind);
-    const steps = fields.map(([name, codec]) => ({ field: name === null ? null : byName.get(name)!, codec }));
+    const steps = fields.map(([name, codec]) => ({ field: name === null ? null : fieldOf(kind, name), codec }));
     plan = { steps, least: fields.findLastIndex(([, , since]) => since === undefined) + 1 };
     plans.set(fields, plan);
   }
@@ -87,8 +100,8 @@ function takeField(source: Source, table: MetadataTable, codec: FieldCodec, fiel
       if (operand !== 0) values[index] = stringOf(table, operand);
       break;
     case "uint":
-      values[index] =
-        type === "boolean" ? operand !== 0 : type === "size" || type === "uint64" ? record.exact(at) : operand;
+      if (type === "boolean") values[index] = operand !== 0;
+      else values[index] = type === "size" || type === "uint64" ? record.exact(at) : inRange(record.number(at), field);
       break;
     case "int":
       values[index] = type === "int32" ? operand | 0 : compactInteger(BigInt.asIntN(64, record.bigint(at)));
@@ -98,11 +111,11 @@ function takeField(source: Source, table: MetadataTable, codec: FieldCodec, fiel
       break;
     case "orMax32":
     case "orMax64":
-      if ((codec === "orMax32" ? operand : record.highWord(at)) !== 0xffffffff) values[index] = operand;
+      if ((codec === "orMax32" ? operand : record.highWord(at)) !== 0xffffffff) values[index] = inRange(operand, field);
       break;
     case "language": {
       const isVersioned = (record.bigint(at) & VERSIONED_LANGUAGE_BIT) !== 0n;
-      values[isVersioned ? fieldIndex("DICompileUnit", "sourceLanguageName") : index] = operand;
+      values[isVersioned ? fieldIndex("DICompileUnit", "sourceLanguageName") : index] = inRange(operand, field);
       break;
     }
     case "pointerAuth":
@@ -128,8 +141,14 @@ function stringOf(table: MetadataTable, reference: number): string {
   throw invalid(`expected metadata ${reference - 1} to be a string`);
 }
 
+function inRange(value: number, { name, type }: DIField): number {
+  const most = greatestDINumbers[type] ?? (name === "arg" ? 0xffff : 0xffffffff);
+  if (value > most) throw invalid(`expected at most ${most} for the field '${name}', found ${value}`);
+  return value;
+}
+
 function numberOrNode(operand: Metadata | null, { type, fallback }: DIField): NodeValue {
-  if (!isConstant(operand) || operand.kind !== "int") return operand ?? fallback;
+  if (!isConstant(operand) || operand.kind !== "int" || operand.type.bits > 64) return operand ?? fallback;
   return type === "size" && operand.compact < 0 ? compactInteger(operand.unsigned) : operand.compact;
 }
 
@@ -157,8 +176,12 @@ function finishNode(
     case "DICompileUnit":
       return true;
     case "DILocation":
-      values[fieldIndex(kind, "column")] = fittingColumn(record.low[2]!);
+    case "DILexicalBlock":
+    case "DILabel": {
+      const column = fieldIndex(kind, "column");
+      values[column] = fittingColumn(values[column] as number);
       break;
+    }
     case "DIEnumerator":
       readEnumerator(source, table, values);
       break;

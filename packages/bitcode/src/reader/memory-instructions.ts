@@ -15,6 +15,9 @@ import { alignmentOf, entryOf, type Source } from "./source.ts";
 import { takeValueType } from "./value-instructions.ts";
 import { pointeeOf } from "./values.ts";
 
+/** By operand. No instruction is more common, so its three flags are decoded ahead. */
+const addressFlagBits = Array.from({ length: 8 }, (_, operand) => decodeFlags("getelementptr", operand));
+
 export function readAlloca(body: Body): RawInstruction {
   const { source } = body;
   const stated = takeValueType(source);
@@ -48,7 +51,7 @@ export function readAddress(body: Body): RawInstruction {
     operands,
     sourceType,
   );
-  address.flagBits = decodeFlags("getelementptr", flags);
+  address.flagBits = addressFlagBits[flags & 7]!;
   return address;
 }
 

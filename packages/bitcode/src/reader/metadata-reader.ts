@@ -162,10 +162,8 @@ export class MetadataReader {
 
   private valueOf(type: Type, id: number): Constant | LocalReference {
     const { values } = this;
-    if (!this.isInFunction || (id < values.list.length && isConstant(values.list[id]))) {
-      return values.expectType(values.constant(id), type);
-    }
-    return { kind: "local", id, type };
+    const isLocal = this.isInFunction && (type.kind === "label" || !isConstant(values.list[id]));
+    return isLocal ? { kind: "local", id, type } : values.expectType(values.constant(id), type);
   }
 
   private readTypedNode(): void {

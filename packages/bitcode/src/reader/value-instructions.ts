@@ -23,7 +23,8 @@ function checked(opcode: Opcode, type: Type, operands: Value[], path: readonly n
 
 /** Takes the operand that holds flags, which is left out when there are none. */
 function withFlags(source: Source, instruction: RawInstruction): RawInstruction {
-  if (source.remaining > 0) instruction.flagBits = decodeFlags(instruction.opcode, source.take());
+  const operand = source.takeOr(0);
+  if (operand !== 0) instruction.flagBits = decodeFlags(instruction.opcode, operand);
   return instruction;
 }
 
@@ -74,7 +75,11 @@ export function readCompare(body: Body): RawInstruction {
   const { type } = left;
   const operands = [left, body.takeValue(type)];
   const code = source.take();
-  const compare = checked(compareOpcodeOf(code), compareResultTypeOf(type), operands);
+  const opcode = compareOpcodeOf(code);
+  const isPlain = opcode === "icmp" && (type.kind === "integer" || type.kind === "pointer");
+  const compare = isPlain
+    ? new RawInstruction(opcodes.icmp, source.context.i1, operands, null)
+    : checked(opcode, compareResultTypeOf(type), operands);
   compare.predicate = predicateOf(code);
   return withFlags(source, compare);
 }

@@ -48,6 +48,7 @@ test.each<[string, Item[]]>([
     [constants([C.CE_BINOP, 0, 1, 1], [C.CE_BINOP, 0, 0, 0])],
   ],
   ["has no block 7", [...functionOf(1, [I.RET, 3]), constants([C.SETTYPE, F_PTR], [C.BLOCKADDRESS, F_PTR, 0, 7])]],
+  ["at most 65535 for the field 'tag'", [block(Block.METADATA, [M.BASIC_TYPE, 0, 70000, 0, 0, 0, 0])]],
   ["metadata 3999999999 is used but never defined", [block(Block.METADATA, [M.NODE, HUGE])]],
   [
     "at most 2 parameters, found some for number 4000000000 (in block MODULE, record FUNCTION)",
@@ -63,6 +64,13 @@ test("a long chain of forward references ends at the nesting limit", () => {
   const chain = Array.from({ length: 50_000 }, (_, i): Item => [C.CE_BINOP, 0, i + 1, i + 1]);
   const bitcode = moduleOf({ id: Block.CONSTANTS, items: [...chain, [C.UNDEF]] });
   expect(errorOf(() => readBitcode(bitcode)).problem).toContain("nesting goes beyond the limit");
+});
+
+test("an error about a type that doubles at each level stays short", () => {
+  const doubling = Array.from({ length: 60 }, (_, i): Item => [TypeCode.STRUCT_ANON, 0, i, i]);
+  const types = block(Block.TYPE, [TypeCode.FLOAT], ...doubling);
+  const bitcode = fileOf(block(Block.MODULE, types, constants([C.SETTYPE, 60], [C.INTEGER, 2])));
+  expect(errorOf(() => readBitcode(bitcode)).problem.length).toBeLessThan(5000);
 });
 
 test("a newer producer is named", () => {

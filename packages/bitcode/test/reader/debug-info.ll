@@ -48,7 +48,7 @@ define i32 @f(i32 %x) !dbg !20 {
 !56 = !DIStringType(name: "s", stringLength: !11, stringLengthExpression: !DIExpression(), stringLocationExpression: !DIExpression(DW_OP_deref), size: 8, align: 8, encoding: DW_ATE_ASCII)
 !57 = !DIDerivedType(tag: DW_TAG_pointer_type, name: "p", baseType: !3, size: 18446744073709551615, offset: !11, dwarfAddressSpace: 0, annotations: !{})
 !58 = !DIDerivedType(tag: DW_TAG_LLVM_ptrauth_type, baseType: !57, ptrAuthKey: 2, ptrAuthIsAddressDiscriminated: true, ptrAuthExtraDiscriminator: 65535, ptrAuthIsaPointer: false, ptrAuthAuthenticatesNullValues: true)
-!59 = !DISubrangeType(name: "r", file: !2, line: 1, size: 8, baseType: !3, lowerBound: i64 -1, upperBound: i64 7, bias: i64 1)
+!59 = !DISubrangeType(name: "r", file: !2, line: 1, size: 8, baseType: !3, lowerBound: i32 -1, upperBound: i64 7, bias: i8 1)
 !60 = !DICompositeType(tag: DW_TAG_array_type, name: "a", baseType: !3, size: 128, elements: !{!50}, runtimeLang: DW_LANG_Swift, identifier: "id", dataLocation: !DIExpression(), associated: !11, allocated: !11, rank: 2, specification: !61, bitStride: i64 3)
 !61 = !DICompositeType(tag: DW_TAG_enumeration_type, scope: !61, vtableHolder: !61, templateParams: !{!68}, enumKind: DW_APPLE_ENUM_KIND_Closed)
 !62 = !DINamespace(name: "n", scope: null, exportSymbols: true)
