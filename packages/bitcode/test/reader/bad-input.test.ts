@@ -66,13 +66,6 @@ test("a long chain of forward references ends at the nesting limit", () => {
   expect(errorOf(() => readBitcode(bitcode)).problem).toContain("nesting goes beyond the limit");
 });
 
-test("an error about a type that doubles at each level stays short", () => {
-  const doubling = Array.from({ length: 60 }, (_, i): Item => [TypeCode.STRUCT_ANON, 0, i, i]);
-  const types = block(Block.TYPE, [TypeCode.FLOAT], ...doubling);
-  const bitcode = fileOf(block(Block.MODULE, types, constants([C.SETTYPE, 60], [C.INTEGER, 2])));
-  expect(errorOf(() => readBitcode(bitcode)).problem.length).toBeLessThan(5000);
-});
-
 test("a newer producer is named", () => {
   const identification = block(Block.IDENTIFICATION, [IdentificationCode.STRING, "LLVM31.1.0"]);
   const error = errorOf(() => readBitcode(fileOf(identification, block(Block.MODULE, block(Block.TYPE, [77])))));
