@@ -9,7 +9,8 @@ import {
   unpackPair,
   unwindTableKinds,
 } from "@wyrm/ir-core/internal";
-import { type Output, type Spelling, spell } from "./output.ts";
+import type { Output } from "./output.ts";
+import type { Spelling } from "./spellings.ts";
 import type { TypeWriter } from "./types.ts";
 
 interface Group {
@@ -37,7 +38,7 @@ export class AttributeWriter {
     if (set.isEmpty) return;
     let spelling = this.spellings.get(set.key);
     if (spelling === undefined) {
-      spelling = spell(this.listText(set.items, false));
+      spelling = this.out.spell(this.listText(set.items, false));
       this.spellings.set(set.key, spelling);
     }
     this.out.put(spelling);
@@ -57,7 +58,9 @@ export class AttributeWriter {
     const group = this.groupOf(set);
     if (group.comment === null) {
       const keywords = set.items.filter(({ kind }) => kind !== "string");
-      group.comment = spell(keywords.length === 0 ? "" : `; Function Attrs:${this.listText(keywords, false)}\n`);
+      group.comment = this.out.spell(
+        keywords.length === 0 ? "" : `; Function Attrs:${this.listText(keywords, false)}\n`,
+      );
     }
     this.out.put(group.comment);
   }
@@ -74,7 +77,7 @@ export class AttributeWriter {
   private groupOf(set: AttributeSet): Group {
     let group = this.groups.get(set.key);
     if (group === undefined) {
-      group = { set, reference: spell(` #${this.groups.size}`), comment: null };
+      group = { set, reference: this.out.spell(` #${this.groups.size}`), comment: null };
       this.groups.set(set.key, group);
     }
     return group;

@@ -4,7 +4,6 @@ import {
   type ConstantExpression,
   type ConstantInt,
   type ConstantSplat,
-  type GlobalValue,
   IrError,
   type IrFunction,
   isGlobal,
@@ -16,8 +15,9 @@ import { expressionFlagBits, opcodes, quoteName } from "@wyrm/ir-core/internal";
 import { floatText } from "./float-text.ts";
 import { flagsText } from "./keywords.ts";
 import { BAD_REFERENCE, Locals } from "./locals.ts";
-import { COMMA, type Output, SPACE, type Spelling, spell } from "./output.ts";
+import { type Output, SPACE } from "./output.ts";
 import { SerialTable } from "./serial-table.ts";
+import { COMMA } from "./spellings.ts";
 import type { TypeWriter } from "./types.ts";
 
 /** A longer splat keeps its short form, which LLVM reads as well, where LLVM would list the lanes. */
@@ -28,42 +28,62 @@ const MAX_PARTS = 2 ** 27;
 export class ConstantWriter {
   private readonly out: Output;
   private readonly types: TypeWriter;
-  /** For the constants that have no operands. */
-  private readonly spellings = new SerialTable<Spelling>();
-  private readonly partCounts = new SerialTable<number>();
+  /** For the constants that have no operands: each alone, and each after its type. */
+  private readonly spellings = new SerialTable();
+  private readonly typedSpellings = new SerialTable();
+  private readonly partCounts = new SerialTable();
+  private readonly globalNumbers = new Map<Constant, number>();
   /** For the functions that a `blockaddress` points into. */
   private readonly localsByFunction = new Map<IrFunction, Locals>();
 
   constructor(out: Output, types: TypeWriter, module: Module) {
     this.out = out;
     this.types = types;
-    let number = 0;
     for (const globals of [module.variables, module.aliases, module.ifuncs, module.functions]) {
-      for (const { name, serial } of globals) if (name === "") this.spellings.set(serial, spell(`@${number++}`));
+      for (const global of globals) if (global.name === "") this.globalNumbers.set(global, this.globalNumbers.size);
     }
   }
 
   writeTyped(constant: Constant): void {
-    this.types.write(constant.type);
-    this.out.byte(SPACE);
-    this.write(constant);
+    const known = this.typedSpellings.get(constant.serial);
+    if (known !== 0) this.out.put(known);
+    else this.writeUnspelled(constant, true);
   }
 
   write(constant: Constant): void {
-    const { serial } = constant;
-    const known = this.spellings.get(serial);
-    if (known !== undefined) {
-      this.out.put(known);
-    } else if (constant.kind === "bytes") {
-      this.out.text("c");
-      this.out.quoted(constant.bytes);
-    } else if (constant.operands.length === 0) {
-      this.out.put(this.spellings.set(serial, spell(leafText(constant))));
-    } else if (this.partCount(constant) <= MAX_PARTS) {
-      this.writeCompound(constant);
-    } else {
+    const known = this.spellings.get(constant.serial);
+    if (known !== 0) this.out.put(known);
+    else this.writeUnspelled(constant, false);
+  }
+
+  private writeUnspelled(constant: Constant, isTyped: boolean): void {
+    const { out } = this;
+    const { serial, type, operands } = constant;
+    if (operands.length === 0 && constant.kind !== "bytes") {
+      const text = this.leafText(constant);
+      if (isTyped) out.put(this.typedSpellings.set(serial, out.spell(`${this.types.text(type)} ${text}`)));
+      else out.put(this.spellings.set(serial, out.spell(text)));
+      return;
+    }
+    if (this.partCount(constant) > MAX_PARTS) {
       throw new IrError("unsupported", null, `a constant would have more than ${MAX_PARTS} parts as text`);
     }
+    if (isTyped) {
+      this.types.write(type);
+      out.byte(SPACE);
+    }
+    this.writeCompound(constant);
+  }
+
+  private leafText(constant: Constant): string {
+    if (constant.kind === "int") return integerText(constant);
+    if (constant.kind === "float") return floatText(constant);
+    if (isGlobal(constant)) {
+      return `@${constant.name === "" ? (this.globalNumbers.get(constant) ?? BAD_REFERENCE) : quoteName(constant.name)}`;
+    }
+    if (constant.kind !== "zero") return constant.kind;
+    const { kind } = constant.type;
+    return kind === "pointer" ? "null" : kind === "token" ? "none" : "zeroinitializer";
   }
 
   /** The mask of `shufflevector` lists its lanes even when they are equal, and has `poison` for `undef`. */
@@ -86,10 +106,10 @@ export class ConstantWriter {
   private partCount({ serial, operands }: Constant): number {
     if (operands.length === 0) return 1;
     let count = this.partCounts.get(serial);
-    if (count === undefined) {
+    if (count === 0) {
       count = 1;
       for (const operand of operands) count += this.partCount(operand);
-      this.partCounts.set(serial, count);
+      this.partCounts.set(serial, Math.min(count, MAX_PARTS + 1));
     }
     return count;
   }
@@ -97,6 +117,10 @@ export class ConstantWriter {
   private writeCompound(constant: Constant): void {
     const { operands } = constant;
     switch (constant.kind) {
+      case "bytes":
+        this.out.text("c");
+        this.out.quoted(constant.bytes);
+        break;
       case "aggregate":
         this.writeList(operands, ...bracketsOf(constant.type));
         break;
@@ -149,7 +173,8 @@ export class ConstantWriter {
   private writeExpression(expression: ConstantExpression): void {
     const { out, types } = this;
     const { opcode, operands, predicate, inRange, inRangeIndex, sourceType, indices } = expression;
-    out.text(opcode + flagsText(expressionFlagBits(expression)));
+    out.text(opcode);
+    out.text(flagsText(expressionFlagBits(expression)));
     if (predicate !== null) out.text(` ${predicate}`);
     if (inRange !== null) out.text(` inrange(${inRange.start}, ${inRange.end})`);
     out.text(" (");
@@ -181,19 +206,6 @@ export class ConstantWriter {
     locals.writeBlock(block);
     this.out.text(")");
   }
-}
-
-function leafText(constant: Constant): string {
-  if (isGlobal(constant)) return globalText(constant);
-  if (constant.kind === "int") return integerText(constant);
-  if (constant.kind === "float") return floatText(constant);
-  if (constant.kind !== "zero") return constant.kind;
-  const { kind } = constant.type;
-  return kind === "pointer" ? "null" : kind === "token" ? "none" : "zeroinitializer";
-}
-
-function globalText({ name }: GlobalValue): string {
-  return `@${name === "" ? BAD_REFERENCE : quoteName(name)}`;
 }
 
 function integerText({ type, compact }: ConstantInt): string {

@@ -14,7 +14,8 @@ import { findIntrinsic, isTargetIntrinsic, quoteName, quoteString, rawInstructio
 import { InstructionWriter } from "./instructions.ts";
 import { conventionText } from "./keywords.ts";
 import type { OperandWriter } from "./operands.ts";
-import { COMMA, NEWLINE, type Output, SPACE, spell } from "./output.ts";
+import { NEWLINE, type Output, SPACE } from "./output.ts";
+import { COMMA, spell } from "./spellings.ts";
 
 const COMMENT_COLUMN = 50;
 const COLON = 0x3a;

@@ -1,8 +1,9 @@
 import { type DebugRecord, isCall, isConstant, type Module, type Type, type Value } from "@wyrm/ir-core";
-import { FLAG_MASK, type OpcodeInfo, type RawInstruction, rawNode } from "@wyrm/ir-core/internal";
+import { FLAG_MASK, opcodes, type RawInstruction, rawNode } from "@wyrm/ir-core/internal";
 import { conventionText, flagsText } from "./keywords.ts";
 import type { OperandWriter } from "./operands.ts";
-import { COMMA, NEWLINE, type Output, SPACE, type Spelling, spell } from "./output.ts";
+import { NEWLINE, type Output, SPACE } from "./output.ts";
+import { COMMA, type Spelling, spell } from "./spellings.ts";
 
 const OPEN = 0x28;
 const CLOSE = 0x29;
@@ -24,7 +25,7 @@ export class InstructionWriter {
   private readonly voidType: Type;
   private readonly programAddressSpace: number;
   /** For each opcode, by its flags and packed properties, the words that come before the first type or operand. */
-  private readonly heads = new Map<OpcodeInfo, Map<number, Spelling>>();
+  private readonly heads = Object.keys(opcodes).map(() => new Map<number, Spelling>());
 
   constructor(values: OperandWriter, module: Module) {
     this.out = values.out;
@@ -71,15 +72,12 @@ export class InstructionWriter {
 
   private headOf(instruction: RawInstruction): Spelling {
     const { info, flagBits, packed } = instruction;
-    let heads = this.heads.get(info);
-    if (heads === undefined) {
-      heads = new Map();
-      this.heads.set(info, heads);
-    }
-    const key = flagBits === 0 ? packed : -(packed * 2 ** 22 + flagBits);
+    const heads = this.heads[info.index]!;
+    // A Map is fastest with small integers, and few instructions have both flags and packed properties.
+    const key = flagBits === 0 ? packed : packed === 0 ? -flagBits : -(packed * 2 ** 22 + flagBits);
     let head = heads.get(key);
     if (head === undefined) {
-      head = spell(headText(instruction));
+      head = this.out.spell(headText(instruction));
       heads.set(key, head);
     }
     return head;

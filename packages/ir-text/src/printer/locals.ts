@@ -1,4 +1,4 @@
-import type { BasicBlock, IrFunction } from "@wyrm/ir-core";
+import { BasicBlock, type IrFunction } from "@wyrm/ir-core";
 import { uniqueLocalNames } from "@wyrm/ir-core/internal";
 import type { Output } from "./output.ts";
 
@@ -14,6 +14,7 @@ export class Locals {
   private valueSlots = new Int32Array(0);
   private blockSlots = new Int32Array(0);
   private lastEdges = new Int32Array(0);
+  private edgeCount = 0;
   private readonly edgeSources: BasicBlock[] = [];
   /** For each edge, the one before it that enters the same block, or -1. */
   private readonly earlierEdges: number[] = [];
@@ -35,7 +36,7 @@ export class Locals {
     this.lastEdges.fill(-1, 0, fn.blockIdLimit);
     let slotCount = 0;
     let nameCount = 0;
-    let edgeCount = 0;
+    this.edgeCount = 0;
     for (const { id, name } of fn.arguments) {
       if (name === "") valueSlots[id] = slotCount++;
       else nameCount++;
@@ -48,14 +49,22 @@ export class Locals {
         if (at.name === "") valueSlots[at.id] = slotCount++;
         else nameCount++;
       }
-      for (const successor of block.successors) {
-        if (successor.parent !== fn) continue;
-        this.edgeSources[edgeCount] = block;
-        this.earlierEdges[edgeCount] = this.lastEdges[successor.id]!;
-        this.lastEdges[successor.id] = edgeCount++;
-      }
+      this.noteEdges(block);
     }
     if (nameCount > 0) uniqueLocalNames(fn);
+  }
+
+  private noteEdges(block: BasicBlock): void {
+    const { terminator } = block;
+    if (terminator === null) return;
+    const { operands } = terminator;
+    for (let i = 0; i < operands.length; i++) {
+      const successor = operands[i];
+      if (!(successor instanceof BasicBlock) || successor.parent !== this.fn) continue;
+      this.edgeSources[this.edgeCount] = block;
+      this.earlierEdges[this.edgeCount] = this.lastEdges[successor.id]!;
+      this.lastEdges[successor.id] = this.edgeCount++;
+    }
   }
 
   /** An instruction or an argument. `owner` is its function. */

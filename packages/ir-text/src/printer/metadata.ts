@@ -13,7 +13,8 @@ import { expressionText, signedConstantOf } from "./debug-text.ts";
 import { BAD_REFERENCE } from "./locals.ts";
 import { type FieldForm, type NodeForm, nodeFormOf } from "./node-forms.ts";
 import { pushOperands } from "./node-operands.ts";
-import { COMMA, NEWLINE, type Output, type Spelling, spell } from "./output.ts";
+import { NEWLINE, type Output } from "./output.ts";
+import { COMMA, type Spelling, spell } from "./spellings.ts";
 
 const EXCLAMATION = 0x21;
 const CLOSE = 0x29;
@@ -176,7 +177,7 @@ export class MetadataWriter {
   private formOf(kind: DIKind): NodeForm {
     let form = this.forms.get(kind);
     if (form === undefined) {
-      form = nodeFormOf(kind);
+      form = nodeFormOf(this.out, kind);
       this.forms.set(kind, form);
     }
     return form;
@@ -185,7 +186,7 @@ export class MetadataWriter {
   private expressionOf(node: RawNode): Spelling {
     let spelling = this.expressions.get(node);
     if (spelling === undefined) {
-      spelling = spell(`!DIExpression(${expressionText(node.values as (number | bigint)[])})`);
+      spelling = this.out.spell(`!DIExpression(${expressionText(node.values as (number | bigint)[])})`);
       this.expressions.set(node, spelling);
     }
     return spelling;
@@ -203,7 +204,7 @@ export class MetadataWriter {
     if (kind === undefined) {
       const fixed = fixedMetadataKinds.indexOf(name);
       const rank = fixed >= 0 ? fixed : fixedMetadataKinds.length + this.kinds.size;
-      kind = { rank, label: spell(`${identifierText(name)} `) };
+      kind = { rank, label: this.out.spell(`${identifierText(name)} `) };
       this.kinds.set(name, kind);
     }
     return kind;

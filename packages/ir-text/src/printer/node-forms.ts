@@ -2,7 +2,8 @@
 import type { DIFields, DIKind } from "@wyrm/ir-core";
 import { type DIField, diLayout, type Enumeration, enumerations, type RawNode } from "@wyrm/ir-core/internal";
 import { flagSetText } from "./debug-text.ts";
-import { type Spelling, spell } from "./output.ts";
+import type { Output } from "./output.ts";
+import type { Spelling } from "./spellings.ts";
 
 /** Whether to print a field; undefined leaves it to the usual rule, which skips a field that has its default. */
 type Presence = (node: RawNode) => boolean | undefined;
@@ -43,12 +44,14 @@ export class FieldForm {
   readonly isBound: boolean;
   /** The names of its numbers, if they have any. */
   readonly enumeration: Enumeration | null;
+  private readonly out: Output;
   private readonly namedNumbers = new Map<number, Spelling>();
 
-  constructor(kind: DIKind, field: DIField) {
+  constructor(out: Output, kind: DIKind, field: DIField) {
+    this.out = out;
     this.field = field;
-    this.firstLabel = spell(`${field.name}: `);
-    this.label = spell(`, ${field.name}: `);
+    this.firstLabel = out.spell(`${field.name}: `);
+    this.label = out.spell(`, ${field.name}: `);
     // LLVM leaves out a few required fields when they are empty, and then cannot read its own output.
     this.isAlwaysShown = field.isShown || field.isRequired;
     this.presence = (presences[kind] as Record<string, Presence> | undefined)?.[field.name] ?? null;
@@ -62,7 +65,7 @@ export class FieldForm {
     if (spelling === undefined) {
       const enumeration = this.enumeration!;
       const isSet = enumeration === enumerations.flags || enumeration === enumerations.subprogramFlags;
-      spelling = spell(isSet ? flagSetText(enumeration, value) : (enumeration.nameOf(value) ?? String(value)));
+      spelling = this.out.spell(isSet ? flagSetText(enumeration, value) : (enumeration.nameOf(value) ?? String(value)));
       this.namedNumbers.set(value, spelling);
     }
     return spelling;
@@ -75,6 +78,9 @@ export interface NodeForm {
   readonly fields: readonly FieldForm[];
 }
 
-export function nodeFormOf(kind: DIKind): NodeForm {
-  return { opening: spell(`!${kind}(`), fields: diLayout(kind).fields.map((field) => new FieldForm(kind, field)) };
+export function nodeFormOf(out: Output, kind: DIKind): NodeForm {
+  return {
+    opening: out.spell(`!${kind}(`),
+    fields: diLayout(kind).fields.map((field) => new FieldForm(out, kind, field)),
+  };
 }

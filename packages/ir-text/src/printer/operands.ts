@@ -4,7 +4,8 @@ import { AttributeWriter } from "./attributes.ts";
 import { ConstantWriter } from "./constants.ts";
 import { Locals } from "./locals.ts";
 import { MetadataWriter } from "./metadata.ts";
-import { COMMA, type Output, SPACE, spell } from "./output.ts";
+import { type Output, SPACE } from "./output.ts";
+import { COMMA, spell } from "./spellings.ts";
 import { TypeWriter } from "./types.ts";
 
 const LABEL = spell("label ");
@@ -49,6 +50,8 @@ export class OperandWriter {
     } else if (value instanceof BasicBlock) {
       this.out.put(LABEL);
       this.locals.writeBlock(value);
+    } else if (isConstant(value)) {
+      this.constants.writeTyped(value);
     } else {
       this.types.write(value.type);
       this.out.byte(SPACE);

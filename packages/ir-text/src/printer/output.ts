@@ -1,31 +1,9 @@
-/**
- * The buffer that text is written into. Reading a JavaScript string costs a dispatch for each character, so whatever
- * is written often is packed once into a `Spelling` and then copied eight bytes at a time.
- */
 import { bytesOfText } from "@wyrm/ir-core";
 import { quoteName } from "@wyrm/ir-core/internal";
-
-/**
- * ASCII text as its length followed by its bytes, eight to a double. No ASCII bytes form a NaN, which is the only
- * kind of double whose bits an engine may change.
- */
-export type Spelling = readonly number[];
+import { type Spelling, Spellings, WORD } from "./spellings.ts";
 
 export const NEWLINE = 0x0a;
 export const SPACE = 0x20;
-const WORD = 8;
-const scratch = new DataView(new ArrayBuffer(WORD));
-
-export function spell(text: string): Spelling {
-  const spelling = [text.length];
-  for (let start = 0; start < text.length; start += WORD) {
-    for (let i = 0; i < WORD; i++) scratch.setUint8(i, start + i < text.length ? text.charCodeAt(start + i) : SPACE);
-    spelling.push(scratch.getFloat64(0, true));
-  }
-  return spelling;
-}
-
-export const COMMA: Spelling = spell(", ");
 
 const CHUNK_SIZE = 1 << 16;
 /** Room past the chunk's end, so that a word or a number needs only one check. */
@@ -42,7 +20,9 @@ function asciiMatching(pattern: RegExp): Uint8Array {
   return new Uint8Array(ASCII_LIMIT).map((_, code) => Number(pattern.test(String.fromCharCode(code))));
 }
 
+/** The buffer that text is written into. */
 export class Output {
+  private readonly spellings = Spellings.withFixed();
   private readonly bytes = new Uint8Array(CHUNK_SIZE + SLACK);
   private readonly view = new DataView(this.bytes.buffer);
   private readonly sink: (chunk: Uint8Array) => void;
@@ -70,14 +50,26 @@ export class Output {
     if (this.at >= CHUNK_SIZE) this.flush();
   }
 
+  /** Stores ASCII text for `put`. */
+  spell(text: string): Spelling {
+    return this.spellings.add(text);
+  }
+
   put(spelling: Spelling): void {
-    const { view } = this;
-    let left = spelling[0]! | 0;
-    for (let i = 1; left > 0; i++, left -= WORD) {
-      view.setFloat64(this.at, spelling[i]!, true);
-      this.at += Math.min(left, WORD);
-      if (this.at >= CHUNK_SIZE) this.flush();
+    const { view, spellings } = this;
+    const { words } = spellings;
+    let { at } = this;
+    const end = at + spellings.halves[spelling * 2]!;
+    if (end >= CHUNK_SIZE) {
+      this.putAcrossChunks(spelling, end - at);
+      return;
     }
+    for (let word = spelling + 1; at < end; at += WORD) view.setFloat64(at, words[word++]!, true);
+    this.at = end;
+  }
+
+  private putAcrossChunks(spelling: Spelling, length: number): void {
+    for (let i = 0; i < length; i++) this.byte(this.spellings.bytes[(spelling + 1) * WORD + i]!);
   }
 
   /** ASCII text that is too rare to be worth a `Spelling`. */

@@ -1,21 +1,18 @@
-/** Facts about types and constants. Indexing by serial number is several times faster than a `Map`. */
-export class SerialTable<T> {
-  /** One more than the index in `entries`, or 0. */
-  private places = new Int32Array(256);
-  private readonly entries: T[] = [];
+/** A number for each type or constant, 0 at first. Indexing by serial number is several times faster than a `Map`. */
+export class SerialTable {
+  private numbers = new Int32Array(256);
 
-  get(serial: number): T | undefined {
-    const place = serial < this.places.length ? this.places[serial]! : 0;
-    return place === 0 ? undefined : this.entries[place - 1];
+  get(serial: number): number {
+    return serial < this.numbers.length ? this.numbers[serial]! : 0;
   }
 
-  set(serial: number, entry: T): T {
-    if (serial >= this.places.length) {
-      const { places } = this;
-      this.places = new Int32Array(serial * 2);
-      this.places.set(places);
+  set(serial: number, number: number): number {
+    if (serial >= this.numbers.length) {
+      const { numbers } = this;
+      this.numbers = new Int32Array(serial * 2);
+      this.numbers.set(numbers);
     }
-    this.places[serial] = this.entries.push(entry);
-    return entry;
+    this.numbers[serial] = number;
+    return number;
   }
 }

@@ -1,6 +1,6 @@
 import { IrError, type StructType, type Type } from "@wyrm/ir-core";
 import { structBodyText, typeText } from "@wyrm/ir-core/internal";
-import { type Output, type Spelling, spell } from "./output.ts";
+import type { Output } from "./output.ts";
 import { SerialTable } from "./serial-table.ts";
 
 /** Bitcode shares the parts of a type and text repeats them, so a small file can hold a type that has no end as text. */
@@ -8,8 +8,8 @@ const MAX_TYPE_LENGTH = 2 ** 24;
 
 export class TypeWriter {
   private readonly out: Output;
-  private readonly texts = new SerialTable<string>();
-  private readonly spellings = new SerialTable<Spelling>();
+  private readonly texts = new Map<Type, string>();
+  private readonly spellings = new SerialTable();
 
   constructor(out: Output) {
     this.out = out;
@@ -18,7 +18,7 @@ export class TypeWriter {
   /** Writes `%name = type ...` for each. It must come first, since it numbers those that have no name. */
   define(structs: readonly StructType[]): void {
     const numbered = structs.filter(({ name }) => name === "");
-    for (const [number, { serial }] of numbered.entries()) this.texts.set(serial, `%${number}`);
+    for (const [number, struct] of numbered.entries()) this.texts.set(struct, `%${number}`);
     if (structs.length > 0) this.out.text("\n");
     for (const struct of [...numbered, ...structs.filter(({ name }) => name !== "")]) {
       this.out.text(`${this.text(struct)} = type ${structBodyText(struct, this.partSpeller())}\n`);
@@ -27,11 +27,16 @@ export class TypeWriter {
 
   write(type: Type): void {
     const { serial } = type;
-    this.out.put(this.spellings.get(serial) ?? this.spellings.set(serial, spell(this.text(type))));
+    this.out.put(this.spellings.get(serial) || this.spellings.set(serial, this.out.spell(this.text(type))));
   }
 
   text(type: Type): string {
-    return this.texts.get(type.serial) ?? this.texts.set(type.serial, typeText(type, this.partSpeller()));
+    let text = this.texts.get(type);
+    if (text === undefined) {
+      text = typeText(type, this.partSpeller());
+      this.texts.set(type, text);
+    }
+    return text;
   }
 
   private partSpeller(): (part: Type) => string {

@@ -4,6 +4,7 @@ import {
   type AttributeList,
   type AttributeSet,
   type Constant,
+  type DebugRecord,
   type Instruction,
   type IrFunction,
   isConstant,
@@ -25,7 +26,7 @@ export function usedStructs(module: Module): StructType[] {
 class StructFinder {
   private readonly module: Module;
   private readonly structs: StructType[] = [];
-  private readonly seen = new SerialTable<true>();
+  private readonly seen = new SerialTable();
   private readonly seenLists = new Set<AttributeList>();
   private readonly seenNodes: Uint8Array;
 
@@ -73,15 +74,21 @@ class StructFinder {
     this.type(type);
     for (let i = 0; i < operands.length; i++) {
       const operand = operands[i]!;
-      if (!(operand instanceof RawInstruction)) this.operand(operand);
+      if (operand instanceof RawInstruction) continue;
+      if (isConstant(operand)) this.constant(operand);
+      else if (info.form === "call" || info.isPad) this.operand(operand);
     }
     if (info.opcode === "getelementptr" || info.opcode === "alloca") this.type(detail as Type);
     if (extras === null) return;
     if (info.form === "call") this.attributes(extras.attributes);
     if (extras.attachments.length > 0) this.attachments(extras.attachments);
-    for (const { kind, operands: held } of extras.debugRecords) {
-      if (kind !== "label") this.operand(held[0]!);
-      if (kind === "assign") this.operand(held[4]!);
+    if (extras.debugRecords.length > 0) this.records(extras.debugRecords);
+  }
+
+  private records(records: readonly DebugRecord[]): void {
+    for (const { kind, operands } of records) {
+      if (kind !== "label") this.operand(operands[0]);
+      if (kind === "assign") this.operand(operands[4]);
     }
   }
 
@@ -94,11 +101,14 @@ class StructFinder {
   }
 
   private isNew(serial: number): boolean {
-    return this.seen.get(serial) === undefined && this.seen.set(serial, true);
+    return this.seen.get(serial) === 0 && this.seen.set(serial, 1) === 1;
   }
 
-  private type(root: Type): void {
-    if (!this.isNew(root.serial)) return;
+  private type(type: Type): void {
+    if (this.isNew(type.serial)) this.walkType(type);
+  }
+
+  private walkType(root: Type): void {
     // A type counts as seen when it is pushed, not when it is popped, and that shapes the order.
     for (const stack = [root]; stack.length > 0; ) {
       const type = stack.pop()!;
@@ -109,7 +119,10 @@ class StructFinder {
   }
 
   private constant(constant: Constant): void {
-    if (!this.isNew(constant.serial) || isGlobal(constant)) return;
+    if (this.isNew(constant.serial) && !isGlobal(constant)) this.walkConstant(constant);
+  }
+
+  private walkConstant(constant: Constant): void {
     this.type(constant.type);
     if (constant.kind === "expression" && constant.sourceType !== null) this.type(constant.sourceType);
     for (const operand of constant.operands) this.constant(operand);
