@@ -176,6 +176,7 @@ class Walk {
     }
     if (info.form === "call") this.call(raw.instruction as AnyCallInstruction);
     else if (info.opcode === "bitcast") this.bitcast(raw, oldType);
+    else if (info.opcode === "store" && raw.ordering !== null) this.checkAtomic(raw, this.oldTypeOf(raw.value));
     this.operands(raw);
     if (extras !== null) {
       const { attachments, debugLocation, debugRecords } = extras;
@@ -190,6 +191,7 @@ class Walk {
         if (oldType.isLegacy && !run.likeLlvm && hasOnlyZeroIndices(raw.operands)) this.casts.push(raw);
         break;
       case "load":
+        this.checkAtomic(raw, oldType);
         this.access(raw, raw.type);
         break;
       case "store":
@@ -250,6 +252,12 @@ class Walk {
     } else if ((oldType.isLegacy || source.isLegacy) && !this.run.likeLlvm) {
       this.casts.push(raw);
     }
+  }
+
+  /** An atomic `x86_mmx` was always an error, which the verifier would no longer see in a vector. */
+  private checkAtomic(raw: RawInstruction, oldType: Type): void {
+    if (oldType.kind !== "x86_mmx" || raw.ordering === null) return;
+    this.run.refuse("invalid", `an atomic ${raw.opcode} cannot have type x86_mmx`, raw.sourceOffset);
   }
 
   private retypeDetail(raw: RawInstruction): Type {

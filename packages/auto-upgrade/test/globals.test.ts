@@ -32,6 +32,12 @@ testChange("settles DLL storage against linkage and visibility", {
   after: "@a = internal global ptr null\n@b = dllexport global i8 0",
 });
 
+testChange("an alias is not imported", {
+  rule: "dllimport-alias",
+  before: "@a = global i8 0\n@b = dllimport alias i8, i8* @a",
+  after: "@b = alias i8, ptr @a",
+});
+
 const weak = "@a = weak global i8 0\n@b = extern_weak global i8\n@c = linker_private global i8 0";
 
 testChange("weak definitions from before comdats get one", {

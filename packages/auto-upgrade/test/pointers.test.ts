@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { linesOf, testChange, testProgram, upgrade } from "./upgrading.ts";
+import { linesOf, refusal, testChange, testProgram, upgrade } from "./upgrading.ts";
 
 testChange("erases pointees everywhere and keeps address spaces", {
   rule: "opaque-pointers",
@@ -160,6 +160,14 @@ test("warns when other modules can see an x86_mmx parameter", () => {
   expect(upgrade("declare void @f(x86_mmx)").warnings).toHaveLength(1);
   expect(upgrade("declare void @f(x86_mmx*)").warnings).toEqual([]);
 });
+
+test.each(["load atomic x86_mmx, x86_mmx* %p", "store atomic x86_mmx %m, x86_mmx* %p"])(
+  "%s stays an error",
+  (access) => {
+    const source = `define void @f(x86_mmx* %p, x86_mmx %m) {\n${access} unordered, align 8\nret void\n}`;
+    expect(refusal(source)).toMatchObject({ kind: "invalid", at: { line: 2 } });
+  },
+);
 
 testChange("merges the structural types of 2.9", {
   rule: "structural-types",

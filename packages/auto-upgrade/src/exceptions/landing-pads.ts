@@ -22,7 +22,7 @@ import {
   zeroOf,
 } from "@wyrm/ir-core";
 import { createInstruction } from "@wyrm/ir-core/internal";
-import { seemsToPredate } from "../era.ts";
+import { mayPredate } from "../era.ts";
 import { emitBefore, replaceInstruction } from "../instructions/emit.ts";
 import { targetOf } from "../layout/target.ts";
 import type { Rule } from "../rule.ts";
@@ -79,8 +79,8 @@ export function upgradeExceptions(run: UpgradeRun): void {
   }
   if (callsByFunction.size === 0 && run.oldUnwinders.size === 0) return;
 
-  // In a later module, an invoke without a pad is just a mistake.
-  const isOld = module.origin.earliest <= 3.0 && (called.length > 0 || seemsToPredate(module, 3.1));
+  // Where other invokes have pads, or the module is newer, one without a pad is just a mistake.
+  const isOld = mayPredate(module, 3.1) && (called.length > 0 || module.functions.every((fn) => !fn.personality));
   const runtime = new UnwindRuntime(module);
   for (const fn of [...module.functions]) {
     const calls = callsByFunction.get(fn);

@@ -32,6 +32,13 @@ const dllStorage: Rule = {
   action: "A local symbol loses its storage class. Any other loses its visibility, which Windows ignored.",
 };
 
+const importedAliases: Rule = {
+  id: "dllimport-alias",
+  release: 3.9,
+  change: "An alias cannot be `dllimport`.",
+  action: "It is defined in its module, so the storage class is removed.",
+};
+
 const implicitComdats: Rule = {
   id: "implicit-comdats",
   release: 3.5,
@@ -65,6 +72,7 @@ export const symbolRules: readonly Rule[] = [
   autoHide,
   localVisibility,
   dllStorage,
+  importedAliases,
   implicitComdats,
   declaredComdats,
   prefixCode,
@@ -121,6 +129,10 @@ function upgradeVisibility(upgrade: Upgrade, global: GlobalValue): void {
     if (hasLocalLinkage) global.dllStorage = null;
     else global.visibility = "default";
     upgrade.applied(dllStorage, sourceOffset);
+  }
+  if (global.kind === "alias" && global.dllStorage === "dllimport" && mayPredate(module, importedAliases.release)) {
+    global.dllStorage = null;
+    upgrade.applied(importedAliases, sourceOffset);
   }
 }
 

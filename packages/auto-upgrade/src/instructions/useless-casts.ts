@@ -18,7 +18,7 @@ import {
   type Value,
   type ValueHolder,
 } from "@wyrm/ir-core";
-import { isSized, RawInstruction, rawInstruction } from "@wyrm/ir-core/internal";
+import { operationProblem, RawInstruction, rawInstruction } from "@wyrm/ir-core/internal";
 import type { Rule, Upgrade } from "../rule.ts";
 
 export const uselessCasts: Rule = {
@@ -52,7 +52,7 @@ export function removeUselessCasts(upgrade: Upgrade, fn: IrFunction, candidates:
 function isUseless(cast: RawInstruction): boolean {
   const { type, operands, next, opcode } = cast;
   if (type !== operands[0]!.type || next === null || next.opcode === "phi" || next.isPad) return false;
-  return opcode === "bitcast" || isSized(cast.sourceType);
+  return opcode === "bitcast" || operationProblem(opcode, type, operands, cast.detail) === null;
 }
 
 class Removal {

@@ -183,8 +183,9 @@ export function upgradeDataLayout(upgrade: Upgrade): void {
   for (const change of changes) {
     if (change.families !== null && !change.families.some((family) => family === target.family)) continue;
     change.edit(specs, target, module);
-    if (specs.join("-") !== text) upgrade.applied(change.rule, -1);
-    text = specs.join("-");
+    const edited = specs.join("-");
+    if (edited !== text) upgrade.applied(change.rule, -1);
+    text = edited;
   }
   if (text !== module.dataLayout.text) module.dataLayout = DataLayout.parse(text);
 }
