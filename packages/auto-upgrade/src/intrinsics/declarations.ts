@@ -10,7 +10,7 @@ import {
   uniqueMetadata,
 } from "@wyrm/ir-core/internal";
 import type { Rule, Upgrade } from "../rule.ts";
-import { declarationFor, forEachCall } from "./editing.ts";
+import { declarationFor, forEachCall, loseOnRenaming } from "./editing.ts";
 import { manglingRule, manglingRuleFor, withOpaqueSuffixes } from "./mangling.ts";
 import { convertResult, namedResultRule, withLiteralResult } from "./named-results.ts";
 
@@ -49,6 +49,7 @@ export function redeclare(upgrade: Upgrade, old: IrFunction): IrFunction {
   forEachCall(upgrade, old, (call) => {
     if (keepsType) call.callee = fn;
     else convertResult(call, upgrade, fn);
+    loseOnRenaming(upgrade, call, name);
   });
   upgrade.applied(keepsType ? manglingRuleFor(name, old.name) : namedResultRule, old.sourceOffset);
   return fn;

@@ -61,7 +61,7 @@ export function forEachCall(upgrade: Upgrade, fn: IrFunction, change: (call: Any
 }
 
 export function takes(...counts: number[]): (signature: FunctionType) => boolean {
-  return ({ parameters }) => counts.includes(parameters.length);
+  return ({ parameters, isVariadic }) => !isVariadic && counts.includes(parameters.length);
 }
 
 /** The error for a call that has an old intrinsic's name but a type that it had in no release. */
@@ -120,8 +120,8 @@ export function withoutArgument(call: AnyCallInstruction, index: number): Value[
 }
 
 /** What a call carries beside its operands. LLVM builds many upgraded calls anew, and loses some of these. */
-export type Hint = "attributes" | "flags" | "metadata" | "tail";
-export const ALL_HINTS: readonly Hint[] = ["attributes", "flags", "metadata", "tail"];
+type Hint = "attributes" | "flags" | "metadata" | "tail";
+const ALL_HINTS: readonly Hint[] = ["attributes", "flags", "metadata", "tail"];
 
 export function loseLikeLlvm(upgrade: Upgrade, call: AnyCallInstruction, hints: readonly Hint[] = ALL_HINTS): void {
   if (!upgrade.likeLlvm) return;
@@ -129,6 +129,13 @@ export function loseLikeLlvm(upgrade: Upgrade, call: AnyCallInstruction, hints: 
   if (hints.includes("flags")) rawInstruction(call).flagBits &= ~FLAG_MASK;
   if (hints.includes("metadata") && call.attachments.length > 0) call.attachments = [];
   if (hints.includes("tail") && call.opcode === "call") call.tailKind = null;
+}
+
+const rebuiltOnRenaming = /^llvm\.(objectsize|thread\.pointer|bitreverse|ctpop|convert\.from\.fp16)$/;
+
+/** For a few intrinsics LLVM builds calls anew even when only the name changes. `name` is the new one. */
+export function loseOnRenaming(upgrade: Upgrade, call: AnyCallInstruction, name: string): void {
+  if (upgrade.likeLlvm && rebuiltOnRenaming.test(name)) loseLikeLlvm(upgrade, call);
 }
 
 function requirePlainCall(call: AnyCallInstruction): void {

@@ -10,6 +10,7 @@
 import {
   type AllocaInstruction,
   type AnyCallInstruction,
+  AttributeList,
   type DataLayout,
   declareIntrinsic,
   type IrFunction,
@@ -17,7 +18,7 @@ import {
 } from "@wyrm/ir-core";
 import { isSized, sameAddressOperand, stripPointerCasts } from "@wyrm/ir-core/internal";
 import type { Rule, Upgrade } from "../rule.ts";
-import { dropCall, forEachCall, loseLikeLlvm, moveAttributes, redirect } from "./editing.ts";
+import { dropCall, forEachCall, loseLikeLlvm, redirect } from "./editing.ts";
 
 export const lifetimeRule: Rule = {
   id: "lifetime-markers",
@@ -46,7 +47,9 @@ function covers(size: Value, slot: AllocaInstruction, layout: DataLayout): boole
   if (size.compact === -1) return true;
   const { allocatedType: type, count } = slot;
   if (count.kind !== "int" || !isSized(type) || (type.kind === "vector" && type.isScalable)) return false;
-  return size.compact >= (Number(count.unsigned) - 1) * layout.allocSize(type) + layout.storeSize(type);
+  return (
+    size.compact >= (count.compact === 1 ? layout.storeSize(type) : Number(count.unsigned) * layout.allocSize(type))
+  );
 }
 
 /** The slots whose markers must all go. */
@@ -84,6 +87,14 @@ export function upgradeLifetimes(upgrade: Upgrade, markers: readonly IrFunction[
     return likeLlvm || covers(operands[0]!, root, module.dataLayout) ? root : null;
   };
 
+  // Markers share a few attribute lists, and later stages cache by a list's identity.
+  const shifted = new Map<AttributeList, AttributeList>();
+  const withoutSize = (list: AttributeList): AttributeList => {
+    if (list.parameters.length === 0) return list;
+    if (!shifted.has(list)) shifted.set(list, new AttributeList(list.fn, list.result, [list.parameter(1)]));
+    return shifted.get(list)!;
+  };
+
   const unmarked = new UnmarkedSlots();
   for (const marker of likeLlvm ? [] : markers.filter(isStart)) {
     for (const call of upgrade.callsTo(marker))
@@ -108,7 +119,7 @@ export function upgradeLifetimes(upgrade: Upgrade, markers: readonly IrFunction[
       }
       if (callee?.valueType.parameters[0] !== slot.type) callee = declareIntrinsic(module, name, [slot.type]);
       loseLikeLlvm(upgrade, call);
-      moveAttributes(call, call.operands[1]!.type === slot.type ? [1] : []);
+      call.attributes = withoutSize(call.operands[1]!.type === slot.type ? call.attributes : AttributeList.empty);
       redirect(call, callee, [slot]);
     });
   }

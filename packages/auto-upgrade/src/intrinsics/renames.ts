@@ -1,6 +1,6 @@
 /** Intrinsics that have a new name and nothing else new. */
 import type { Release } from "@wyrm/ir-core";
-import { type Rewrite, retarget } from "./editing.ts";
+import { loseOnRenaming, type Rewrite, retarget } from "./editing.ts";
 
 /** `$1` in the new name is what the pattern's group matched. Any type suffixes may follow the pattern. */
 type Row = readonly [id: string, release: Release, change: string, pattern: string, name: string, leftByLlvm?: true];
@@ -71,6 +71,10 @@ export const renames: readonly Rewrite[] = rows.map(
     rule: { id, release, change, action: "Calls take the new name." },
     names: new RegExp(`^${pattern.replaceAll(".", "\\.")}(?:\\.|$)`),
     isUnknownToLlvm,
-    rewrite: (call, _, match) => retarget(call, `llvm.${name.replace("$1", match[1] ?? "")}`, call.arguments),
+    rewrite: (call, upgrade, match) => {
+      const current = `llvm.${name.replace("$1", match[1] ?? "")}`;
+      loseOnRenaming(upgrade, call, current);
+      retarget(call, current, call.arguments);
+    },
   }),
 );

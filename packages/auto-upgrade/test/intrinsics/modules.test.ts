@@ -121,6 +121,26 @@ testWithTools("opt-22", "lli-22")("a coroutine of LLVM 14 is split and runs", ()
   expect(toolText("lli-22", [], toolText("opt-22", ["-O1", "-S"], text))).toBe("");
 });
 
+testWithTools("opt-22")("hints stay on calls, unless LLVM's choices are asked for and it loses them", () => {
+  const source = `declare i64 @llvm.objectsize.i64.p0i8(i8*, i1, i1, i1)
+    declare i8* @llvm.strip.invariant.group.p0i8(i8*)
+    declare i32 @llvm.ctlz.i32(i32)
+    declare i8* @llvm.thread.pointer()
+    declare i8* @llvm.arm.thread.pointer()
+    declare <1 x i8> @llvm.masked.load.v1i8.p0v1i8(<1 x i8>*, i32, <1 x i1>, <1 x i8>)
+    define void @f(i8* %p, <1 x i8>* %q) {
+      %a = tail call i64 @llvm.objectsize.i64.p0i8(i8* noundef %p, i1 false, i1 true, i1 false), !hint !{}
+      %b = tail call i8* @llvm.strip.invariant.group.p0i8(i8* noundef %p), !hint !{}
+      %c = tail call i32 @llvm.ctlz.i32(i32 noundef 1), !hint !{}
+      %t = tail call noundef i8* @llvm.thread.pointer(), !hint !{}
+      %u = tail call noundef i8* @llvm.arm.thread.pointer(), !hint !{}
+      %d = tail call <1 x i8> @llvm.masked.load.v1i8.p0v1i8(<1 x i8>* noundef %q, i32 1, <1 x i1> undef, <1 x i8> undef), !hint !{}
+      ret void
+    }`;
+  expect(instructionsOf(upgraded(source, true).text)).toEqual(instructionsOf(toolText("opt-22", ["-S"], source)));
+  expect(upgraded(source).text.match(/tail call.*noundef.*!hint/g)).toHaveLength(6);
+});
+
 test("a trampoline's address comes from a second call", () => {
   const { text } = upgraded(`declare i8* @llvm.init.trampoline(i8*, i8*, i8*)
     define i8* @f(i8* %p) {

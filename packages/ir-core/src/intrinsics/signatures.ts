@@ -12,7 +12,7 @@ function typeOf(pattern: TypePattern, context: Context, overloads: readonly Type
   const base = overloads[pattern.of]!;
   switch (pattern.kind) {
     case "same":
-      return base;
+      return base.kind === "void" ? null : base;
     case "mask":
       return shapedLike(base, context.i1);
     case "element":

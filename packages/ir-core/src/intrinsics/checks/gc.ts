@@ -1,4 +1,5 @@
 /** Garbage collection and statepoints. */
+import { rawInstruction } from "../../instructions/instruction.ts";
 import type { AnyCallInstruction } from "../../instructions/instruction-types.ts";
 import type { Use } from "../../instructions/uses.ts";
 import { scalarTypeOf } from "../../types/type-queries.ts";
@@ -90,21 +91,33 @@ function sourceOfToken(token: Value): Value | null {
   return predecessors.size === 1 ? [...predecessors][0]!.terminator : null;
 }
 
+/** Where the "gc-live" values are among the operands. `bundles` would copy them all for each relocation. */
+function liveOperandsOf(statepoint: AnyCallInstruction): [start: number, count: number] {
+  const spans = rawInstruction(statepoint).extras?.rare;
+  let start = statepoint.argumentCount;
+  for (const { tag, count } of typeof spans === "string" ? [] : (spans ?? [])) {
+    if (tag === "gc-live") return [start, count];
+    start += count;
+  }
+  return [start, 0];
+}
+
 function relocationProblem(call: AnyCallInstruction): string | null {
   const result = scalarTypeOf(call.type);
   if (result.kind !== "pointer") return need(false, "to return a pointer or a vector of pointers", call.type);
   if (isUndefined(call.operands[0]!)) return null;
   const statepoint = sourceOfToken(call.operands[0]!);
   if (!isStatepoint(statepoint)) return "needs the token of a statepoint, or a landing pad that only one leads to";
-  const live = statepoint.bundles.find(({ tag }) => tag === "gc-live")?.values ?? [];
+  const [start, count] = liveOperandsOf(statepoint);
   const [base, derived] = [integerAt(call, 1), integerAt(call, 2)];
   if (base === null || derived === null) return null;
-  if (live[base] === undefined || live[derived] === undefined) {
-    return need(false, `indices among the ${live.length} values of "gc-live"`, `${base} and ${derived}`);
+  if (Math.min(base, derived) < 0 || Math.max(base, derived) >= count) {
+    return need(false, `indices among the ${count} values of "gc-live"`, `${base} and ${derived}`);
   }
+  const source = typeAt(statepoint, start + derived);
   const isManaged = result.addressSpace === 1 || !strategiesWithHeapSpace.includes(call.function?.gc ?? "");
   return (
-    need(relocatesTo(live[derived].type, call.type, result), `a result like ${live[derived].type}`, call.type) ??
+    need(relocatesTo(source, call.type, result), `a result like ${source}`, call.type) ??
     need(isManaged, "a pointer that the collector manages, in address space 1", call.type)
   );
 }
