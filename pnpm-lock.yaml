@@ -248,6 +248,9 @@ importers:
       '@wyrm/ir-text':
         specifier: workspace:^
         version: link:../ir-text
+      '@wyrm/random-ir':
+        specifier: workspace:^
+        version: link:../../tools/random-ir
       '@wyrm/testing':
         specifier: workspace:^
         version: link:../../tools/testing
@@ -297,6 +300,9 @@ importers:
       '@wyrm/ir-core':
         specifier: workspace:^
         version: link:../ir-core
+      '@wyrm/random-ir':
+        specifier: workspace:^
+        version: link:../../tools/random-ir
       '@wyrm/testing':
         specifier: workspace:^
         version: link:../../tools/testing
@@ -319,12 +325,21 @@ importers:
 
   tools/bench:
     dependencies:
+      '@wyrm/bitcode':
+        specifier: workspace:^
+        version: link:../../packages/bitcode
+      '@wyrm/ir-core':
+        specifier: workspace:^
+        version: link:../../packages/ir-core
       '@wyrm/testing':
         specifier: workspace:^
         version: link:../testing
       commander:
         specifier: 14.0.3
         version: 14.0.3
+      esbuild:
+        specifier: ^0.27.0
+        version: 0.27.7
       markdown-table:
         specifier: ^3.0.4
         version: 3.1.0
@@ -370,6 +385,12 @@ importers:
       commander:
         specifier: 14.0.3
         version: 14.0.3
+
+  tools/random-ir:
+    dependencies:
+      '@wyrm/ir-core':
+        specifier: workspace:^
+        version: link:../../packages/ir-core
 
   tools/testing:
     dependencies:

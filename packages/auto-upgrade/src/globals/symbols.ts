@@ -32,6 +32,13 @@ const dllStorage: Rule = {
   action: "A local symbol loses its storage class. Any other loses its visibility, which Windows ignored.",
 };
 
+const importedAliases: Rule = {
+  id: "dllimport-alias",
+  release: 3.9,
+  change: "An alias cannot be `dllimport`.",
+  action: "It is defined in its module, so the storage class is removed.",
+};
+
 const implicitComdats: Rule = {
   id: "implicit-comdats",
   release: 3.5,
@@ -65,6 +72,7 @@ export const symbolRules: readonly Rule[] = [
   autoHide,
   localVisibility,
   dllStorage,
+  importedAliases,
   implicitComdats,
   declaredComdats,
   prefixCode,
@@ -73,12 +81,9 @@ export const symbolRules: readonly Rule[] = [
 
 export function upgradeSymbols(upgrade: Upgrade): void {
   const { module } = upgrade;
-  const { origin } = module;
-  // LLVM adds them to bitcode only.
+  // LLVM adds them to bitcode only, and there the reader has done it.
   const addsComdats =
-    origin.latest < implicitComdats.release &&
-    (origin.format === "bitcode" || !upgrade.likeLlvm) &&
-    targetOf(module.targetTriple).hasComdats;
+    !upgrade.likeLlvm && module.origin.latest < implicitComdats.release && targetOf(module.targetTriple).hasComdats;
   for (const global of module.globals) {
     upgradeLinkage(upgrade, global);
     if (global.visibility !== "default" || global.dllStorage !== null) upgradeVisibility(upgrade, global);
@@ -124,6 +129,10 @@ function upgradeVisibility(upgrade: Upgrade, global: GlobalValue): void {
     if (hasLocalLinkage) global.dllStorage = null;
     else global.visibility = "default";
     upgrade.applied(dllStorage, sourceOffset);
+  }
+  if (global.kind === "alias" && global.dllStorage === "dllimport" && mayPredate(module, importedAliases.release)) {
+    global.dllStorage = null;
+    upgrade.applied(importedAliases, sourceOffset);
   }
 }
 

@@ -28,7 +28,7 @@ export const uselessCasts: Rule = {
   action: "They are removed, and their users and debug records take the original pointer.",
 };
 
-export function hasOnlyZeroIndices({ operands }: RawInstruction): boolean {
+export function hasOnlyZeroIndices(operands: readonly Value[]): boolean {
   for (let i = operands.length - 1; i > 0; i--) {
     const index = operands[i]!;
     if (!isConstant(index) || !isZero(index)) return false;

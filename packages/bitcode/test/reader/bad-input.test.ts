@@ -48,6 +48,7 @@ test.each<[string, Item[]]>([
     [constants([C.CE_BINOP, 0, 1, 1], [C.CE_BINOP, 0, 0, 0])],
   ],
   ["has no block 7", [...functionOf(1, [I.RET, 3]), constants([C.SETTYPE, F_PTR], [C.BLOCKADDRESS, F_PTR, 0, 7])]],
+  ["at most 65535 for the field 'tag'", [block(Block.METADATA, [M.BASIC_TYPE, 0, 70000, 0, 0, 0, 0])]],
   ["metadata 3999999999 is used but never defined", [block(Block.METADATA, [M.NODE, HUGE])]],
   [
     "at most 2 parameters, found some for number 4000000000 (in block MODULE, record FUNCTION)",
