@@ -14,5 +14,6 @@ export {
 } from "./effects.ts";
 export { definitiveInitializerOf, hasExactDefinition, isDiscardable, isInterposable } from "./linkage.ts";
 export { type Loop, LoopForest, loops } from "./loops.ts";
+export * from "./flow/exports.ts";
 export * from "./memory/exports.ts";
 export * from "./values/exports.ts";

@@ -5,7 +5,6 @@
  */
 import type { BasicBlock } from "../block.ts";
 import type { IrFunction } from "../function.ts";
-import type { Instruction } from "../instructions/instruction-types.ts";
 import type { Use } from "../instructions/uses.ts";
 import type { Value } from "../values.ts";
 import { FlowGraph } from "./flow-graph.ts";
@@ -14,7 +13,7 @@ const NONE = -1;
 
 /**
  * Which blocks lie on every path from a function's entry to which others. It is a snapshot: make another after
- * changing the edges, or after adding or moving instructions if you ask about uses.
+ * changing the edges.
  *
  * As in LLVM, an unreachable block is dominated by every block and dominates no reachable one. It has no place in
  * the tree. A block of another function counts as unreachable.
@@ -31,7 +30,6 @@ export class DominatorTree {
   private readonly sizes: Int32Array;
   private walk: BasicBlock[] | null = null;
   private soleEntries: Int32Array | null = null;
-  private positions: Int32Array | null = null;
 
   constructor(fn: IrFunction) {
     const graph = new FlowGraph(fn);
@@ -120,7 +118,7 @@ export class DominatorTree {
       return this.dominates(normal, block) && this.soleEntryOf(normal) === home.id && home.parent === this.fn;
     }
     if (home !== block) return this.dominates(home, block);
-    return isPhi || this.positionOf(value) < this.positionOf(user);
+    return isPhi || value.comesBefore(user);
   }
 
   /** The id of the source of the only edge by which `block` can first be entered, if there is only one. */
@@ -136,15 +134,6 @@ export class DominatorTree {
       return source;
     });
     return this.soleEntries[block.id]!;
-  }
-
-  private positionOf(instruction: Instruction): number {
-    this.positions ??= new Int32Array(this.fn.valueIdLimit);
-    if (this.positions[instruction.id] === 0) {
-      let position = 0;
-      for (let at = instruction.parent!.first; at !== null; at = at.next) this.positions[at.id] = ++position;
-    }
-    return this.positions[instruction.id]!;
   }
 }
 
