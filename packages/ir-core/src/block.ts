@@ -47,6 +47,11 @@ export class BasicBlock extends LocalBase implements Iterable<Instruction> {
     return this.uses.filter(({ user }) => user.isTerminator).map(({ user }) => user.parent!);
   }
 
+  /** Whether a `blockaddress` of it has ever been made. Such a block must stay in its function. */
+  get hasAddressTaken(): boolean {
+    return this.parent?.pool.blockAddresses.has(this) ?? false;
+  }
+
   get phis(): PhiInstruction[] {
     const phis: PhiInstruction[] = [];
     for (let at = this.first; at?.opcode === "phi"; at = at.next) phis.push(at);
