@@ -89,6 +89,8 @@ export interface LocalValueBase {
   /** A snapshot of the operands that are this value. Debug records are not uses. */
   readonly uses: Use[];
   readonly useCount: number;
+  /** A snapshot of the debug records and metadata arguments that mention it. */
+  readonly holders: ValueHolder[];
   /** Makes every user, and every debug record, take `replacement` instead. */
   replaceAllUsesWith(replacement: Value): void;
 }
@@ -120,6 +122,14 @@ export abstract class LocalBase implements LocalValueBase {
   get useCount(): number {
     this.function?.buildUseLists();
     return this.useList?.count ?? 0;
+  }
+
+  get holders(): ValueHolder[] {
+    this.function?.buildUseLists();
+    const self = this as LocalBase as Value;
+    const mentions = ({ owner, operands }: ValueHolder): boolean =>
+      Boolean(owner?.function) && operands.some((operand) => valuesIn(operand).includes(self));
+    return this.useList?.holders ? [...this.useList.holders].filter(mentions) : [];
   }
 
   replaceAllUsesWith(replacement: Value): void {
