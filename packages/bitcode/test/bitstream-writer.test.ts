@@ -19,7 +19,7 @@ const layout = new BlockLayout(9, [
   abbreviation(3, [variable(6)], blob),
 ]);
 
-function roundTrip(write) {
+function roundTrip(write: (writer: BitstreamWriter) => void) {
   const writer = new BitstreamWriter();
   writer.writeMagic(0x12345678);
   writer.enterBlock(layout);

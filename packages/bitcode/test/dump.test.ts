@@ -4,21 +4,16 @@ import { testWithTools, toolBytes, toolText } from "@wyrm/testing";
 import { expect, test } from "vitest";
 import { BitstreamWriter, BlockLayout } from "../src/bitstream/writer.ts";
 import { BITCODE_MAGIC } from "../src/format/codes.ts";
-import { dumpBitcode, writeBitcode } from "../src/index.ts";
-import { assembled, sample, samples } from "./llvm.ts";
+import { writeBitcode } from "../src/index.ts";
+import { assembled, dumped, sample, samples } from "./llvm.ts";
 
 const withLlvm = testWithTools("llvm-as-22", "llvm-bcanalyzer-22", "opt-22");
 
-function dumped(bitcode, chunks = []) {
-  dumpBitcode(bitcode, (chunk) => chunks.push(chunk), { fileName: "in.bc" });
-  return chunks.join("");
+function expectLlvmsDump(bitcode: Uint8Array) {
+  expect(dumped(bitcode)).toBe(toolText("llvm-bcanalyzer-22", ["-dump"], bitcode).replace(/\n\nSummary of .*/s, ""));
 }
 
-function expectLlvmsDump(bitcode) {
-  expect(dumped(bitcode)).toBe(toolText("llvm-bcanalyzer-22", ["-dump"], bitcode).replace(/\n\nSummary of [^]*/, ""));
-}
-
-function stream(write) {
+function stream(write: (writer: BitstreamWriter) => void) {
   const writer = new BitstreamWriter();
   writer.writeMagic(BITCODE_MAGIC);
   write(writer);
@@ -56,7 +51,7 @@ withLlvm("every code of every block has LLVM's label", () => {
 
 test("what comes before a fault is still printed", () => {
   const bitcode = writeBitcode(parseModule("@g = global i32 0"));
-  const chunks = [];
+  const chunks: string[] = [];
   expect(() => dumped(bitcode.subarray(0, 100), chunks)).toThrow(/^in\.bc: bit \d+: error: block MODULE needs/);
   expect(chunks.join("")).toMatch(/<\/IDENTIFICATION_BLOCK_ID>\n$/);
 });

@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { toolBytes, toolText } from "@wyrm/testing";
 import { onTestFinished } from "vitest";
+import { dumpBitcode } from "../src/index.ts";
 
 export const samples = ["globals", "instructions", "debug-info"];
 
@@ -17,6 +18,11 @@ export function assembled(text: string | Uint8Array): Uint8Array {
 /** LLVM's text without the comments, which show the order of use lists. */
 export function disassembled(bitcode: Uint8Array): string {
   return toolText("llvm-dis-22", ["-o", "-"], bitcode).replace(/ *; (preds|ModuleID) = .*/g, "");
+}
+
+export function dumped(bitcode: Uint8Array, chunks: string[] = []): string {
+  dumpBitcode(bitcode, (chunk) => chunks.push(chunk), { fileName: "in.bc" });
+  return chunks.join("");
 }
 
 /** A folder that lasts for the test. */

@@ -1,21 +1,13 @@
-import { constantInt, IrError, Module } from "@wyrm/ir-core";
+import { type BasicBlock, constantInt, IrError, Module, type Type } from "@wyrm/ir-core";
 import { parseModule, printModule } from "@wyrm/ir-text";
 import { runTool, testWithTools, toolBytes, toolText } from "@wyrm/testing";
 import { describe, expect, test } from "vitest";
-import { dumpBitcode, readBitcode, writeBitcode } from "../src/index.ts";
-import { assembled, disassembled, sample, samples, scratch } from "./llvm.ts";
+import { readBitcode, writeBitcode } from "../src/index.ts";
+import { assembled, disassembled, dumped, sample, samples, scratch } from "./llvm.ts";
 
 const withLlvm = testWithTools("llvm-as-22", "llvm-dis-22");
-const parse = (text) => parseModule(text, { fileName: "<stdin>" });
-const written = (text) => writeBitcode(parse(text));
-
-function dumped(bitcode) {
-  let text = "";
-  dumpBitcode(bitcode, (chunk) => {
-    text += chunk;
-  });
-  return text;
-}
+const parse = (text: string | Uint8Array) => parseModule(text, { fileName: "<stdin>" });
+const written = (text: string | Uint8Array) => writeBitcode(parse(text));
 
 describe.each(samples)("%s.ll", (name) => {
   withLlvm("LLVM reads it as it reads its own bitcode, which is larger", () => {
@@ -57,7 +49,7 @@ withLlvm.for([
   "x86_64-unknown-linux-gnu",
   "x86_64-darwin",
 ])("%s gets a wrapper if LLVM gives it one", (triple) => {
-  const header = (bitcode) => /^<BITCODE_WRAPPER.*/.exec(dumped(bitcode))?.[0].replace(/Size=\w+/, "");
+  const header = (bitcode: Uint8Array) => /^<BITCODE_WRAPPER.*/.exec(dumped(bitcode))?.[0].replace(/Size=\w+/, "");
   const text = `target triple = "${triple}"`;
   const ours = written(text);
   expect(header(ours)).toBe(header(assembled(text)));
@@ -66,7 +58,7 @@ withLlvm.for([
 
 withLlvm("local names that clash are made unique", () => {
   const module = parse("define i32 @f(i32 %x) {\n %y = add i32 %x, 1\n ret i32 %y\n}");
-  module.getFunction("f").entry.first.name = "x";
+  module.getFunction("f")!.entry!.first!.name = "x";
   expect(disassembled(writeBitcode(module))).toContain("%x1 = add i32 %x, 1");
 });
 
@@ -101,7 +93,8 @@ test("a function lists the others that use its blocks, however deep in a constan
 
 test("long chains of structs and of metadata need no stack", () => {
   const module = new Module("chains");
-  let [type, node] = [module.context.i8, module.tuple([])];
+  let type: Type = module.context.i8;
+  let node = module.tuple([]);
   for (let i = 0; i < 30_000; i++) {
     type = module.createStruct(`s${i}`, [type]);
     node = module.tuple([node, constantInt(module.context.i32, i)], i % 10_000 === 0);
@@ -133,6 +126,10 @@ test.each([
   );
 });
 
+test("an attribute that holds a zero byte is refused, since a zero ends it in bitcode", () => {
+  expect(() => written('declare void @f() "key"="a\\00b"')).toThrow('the attribute "key" has a zero byte');
+});
+
 describe("a module that an edit has broken is refused", () => {
   const source = `
     @g = global i32 0
@@ -141,15 +138,18 @@ describe("a module that an edit has broken is refused", () => {
       ret i32 %x
     }
     define i32 @other(i32 %b) { ret i32 %b }`;
-  test.each([
-    ["@g is used but is not in the module", (module) => module.getGlobal("g").remove()],
-    ["an instruction's result of the same function", (_, entry) => entry.first.remove()],
-    ["an argument of the same function", (m, entry) => entry.last.setOperand(0, m.getFunction("other").arguments[0])],
-    ["does not end in a terminator", (_, entry) => entry.last.erase()],
-    ["metadata of another module", (_, entry) => entry.first.setMetadata("note", new Module().tuple([]))],
+  test.each<[string, (module: Module, entry: BasicBlock) => void]>([
+    ["@g is used but is not in the module", (module) => module.getGlobal("g")!.remove()],
+    ["an instruction's result of the same function", (_, entry) => entry.first!.remove()],
+    [
+      "an argument of the same function",
+      (m, entry) => entry.last!.setOperand(0, m.getFunction("other")!.arguments[0]!),
+    ],
+    ["does not end in a terminator", (_, entry) => entry.last!.erase()],
+    ["metadata of another module", (_, entry) => entry.first!.setMetadata("note", new Module().tuple([]))],
   ])("%s", (problem, edit) => {
     const module = parse(source);
-    edit(module, module.getFunction("f").entry);
+    edit(module, module.getFunction("f")!.entry!);
     expect(() => writeBitcode(module)).toThrow(IrError);
     expect(() => writeBitcode(module)).toThrow(problem);
   });
@@ -161,7 +161,7 @@ testWithTools(
   "llvm-ar-22",
 )("a program links with -flto, from an archive too, and runs", () => {
   const files = scratch();
-  const compile = (name, source) => {
+  const compile = (name: string, source: string) => {
     const text = toolBytes("clang-22", ["-O1", "-g", "-S", "-emit-llvm", "-xc", "-", "-o", "-"], source);
     return files.write(name, written(text));
   };

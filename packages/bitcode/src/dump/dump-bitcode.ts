@@ -123,7 +123,7 @@ class Dumper {
       if (characters.every(isPrintable)) this.writeQuoted(" record string = ", characters, String.fromCharCode);
     }
     const { blob } = record;
-    if (blob !== null && blob.length > 0) {
+    if (blob !== null) {
       if (isMetadata && record.code === MetadataCode.STRINGS) this.dumpStrings(blob, indent);
       else if (blob.every(isPrintable)) this.writeQuoted(" blob data = ", blob, String.fromCharCode);
       else this.write(` blob data = unprintable, ${blob.length} bytes.`);

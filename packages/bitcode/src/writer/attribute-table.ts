@@ -1,5 +1,5 @@
-import type { Attribute, AttributeList, AttributeSet } from "@wyrm/ir-core";
-import { attributeTable } from "@wyrm/ir-core/internal";
+import { type Attribute, type AttributeList, type AttributeSet, IrError } from "@wyrm/ir-core";
+import { attributeTable, quoteString } from "@wyrm/ir-core/internal";
 import type { BitstreamWriter } from "../bitstream/writer.ts";
 import {
   AttributeForm,
@@ -70,7 +70,11 @@ export class AttributeTable {
   }
 
   private admit(item: Attribute, place: number): void {
-    if (item.kind === "string") return;
+    if (item.kind === "string") {
+      if (!`${item.name}${item.value}`.includes("\0")) return;
+      const problem = `the attribute ${quoteString(item.name)} has a zero byte, which bitcode cannot hold`;
+      throw new IrError("unsupported", null, problem);
+    }
     const { name } = item;
     if (attributeTable[name][1] === "" || (place === FUNCTION_PLACE && OLD_FUNCTION_ATTRIBUTES.includes(name))) {
       throw legacyError(`the attribute '${name}'`);

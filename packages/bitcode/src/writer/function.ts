@@ -1,5 +1,5 @@
-import type { DebugRecord, IrFunction, MetadataNode } from "@wyrm/ir-core";
-import { invalid, placed, rawInstruction, uniqueLocalNames } from "@wyrm/ir-core/internal";
+import type { DebugRecord, IrFunction, Metadata, MetadataNode } from "@wyrm/ir-core";
+import { invalid, placed, rawInstruction, rawNode, uniqueLocalNames } from "@wyrm/ir-core/internal";
 import type { BitstreamWriter } from "../bitstream/writer.ts";
 import { FunctionCode, MetadataCode, SymbolCode } from "../format/codes.ts";
 import { debugRecordKinds } from "../format/encodings.ts";
@@ -9,6 +9,7 @@ import { InstructionWriter } from "./instructions.ts";
 import { LocalTable, soleValueOf } from "./local-table.ts";
 import { MetadataWriter } from "./metadata.ts";
 import type { MetadataScope } from "./metadata-table.ts";
+import { planOf } from "./node-plans.ts";
 import type { Tables } from "./tables.ts";
 
 /** The last operands of `#dbg_assign` as its record has them: the id, the address's expression, the address. */
@@ -106,13 +107,13 @@ export class FunctionWriter {
     const { metadata } = this.tables;
     if (location.kind !== "DILocation")
       throw invalid(`expected a DILocation as an instruction's !dbg, found ${location.kind}`);
-    out.push(location.get("line"));
-    out.push(location.get("column"));
-    out.push(metadata.referenceTo(location.get("scope")));
-    out.push(metadata.referenceTo(location.get("inlinedAt")));
-    out.push(+location.get("isImplicitCode"));
-    out.push64(location.get("atomGroup"));
-    out.push(location.get("atomRank"));
+    // The fields are those of the node's own record, but the scope too is a reference.
+    const { values } = rawNode(location);
+    for (const { field, codec } of planOf("DILocation").fields) {
+      const value = values[field!.index];
+      if (codec === "uint") out.push64(typeof value === "boolean" ? +value : (value as number | bigint));
+      else out.push(metadata.referenceTo(value as Metadata | null));
+    }
     out.emit(FunctionCode.DEBUG_LOC);
   }
 
