@@ -24,7 +24,7 @@ interface Displacement {
   readonly isInBounds: boolean;
 }
 
-const MAX_REINTERPRETED_BITS = 1 << 16;
+const MAX_REINTERPRETED_BITS = 1 << 13;
 
 /** The width of a plain number that a pointer or an integer is, or null. */
 export function widthOf(type: Type, layout: DataLayout): number | null {

@@ -22,6 +22,12 @@ const checkHistory: Readonly<Record<string, readonly [first: Release, last: Rele
   noalias: [14, 14],
   "llvm.access.group": [15, 15],
   "invariant.group": [13, 13],
+  // LLVM 16 began to ask for an empty node, and was the last to read typed pointers.
+  nonnull: [3.6, 17],
+  range: [3.1, 3.6],
+  align: [3.7, 3.8],
+  dereferenceable: [3.7, 3.8],
+  dereferenceable_or_null: [3.7, 3.8],
 };
 
 export function upgradeHints(upgrade: Upgrade): void {

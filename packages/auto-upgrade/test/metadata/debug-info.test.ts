@@ -136,6 +136,43 @@ describe("debug info from LLVM 3.7 on", () => {
     expect(withCall(call).text.match(/#dbg.*!DIExpression\(.*?\)/g)![1]).toContain(`!DIExpression(${operations})`);
   });
 
+  test("a leading dereference stays for a frame slot and goes for an array of variable length", () => {
+    const declared = (count: string) => {
+      const call = `%n = ptrtoint i32* %items to i32
+        %slot = alloca i32, i32 ${count}
+        call void @llvm.dbg.declare(metadata i32* %slot, metadata !21, metadata !DIExpression(DW_OP_deref)), !dbg !31`;
+      const source = sample("3.7").replace("%first =", `${call}\n%first =`);
+      return upgraded(`${source}declare void @llvm.dbg.declare(metadata, metadata, metadata)`).text;
+    };
+    expect(declared("1")).toMatch(/#dbg_declare.*DW_OP_deref/);
+    expect(declared("%n")).toMatch(/#dbg_declare.*!DIExpression\(\)/);
+  });
+
+  test("a definition without a unit gets one", () => {
+    const { text } = upgraded('define void @f() !dbg !0 { ret void }\n!0 = distinct !DISubprogram(name: "f", line: 3)');
+    expect(fieldOf(text, follow(text, /^define .* !dbg (!\d+)/m), "unit")).toContain("DICompileUnit");
+  });
+
+  test("an array that gave no lower bound starts at 0 in every language", () => {
+    const { text } = upgraded(sample("3.7").replace("DW_LANG_C99", "DW_LANG_Fortran90"));
+    expect(text).toContain("!DISubrange(count: 2, lowerBound: 0)");
+  });
+
+  test.each([
+    ["emissionKind: 1,", "emissionKind: 1, enums: !{i32 0},", /enums: /],
+    ["size: 128,", "size: 128, flags: DIFlagBlockByrefStruct,", /size: 128, align: 64, elements/],
+    ["DW_TAG_array_type, baseType: !12", "DW_TAG_array_type", /DW_TAG_unspecified_type/],
+    ["line: 4, type: !12,", "line: 4,", /DW_TAG_unspecified_type/],
+    ["line: 6, type: !12", "line: 6, type: !10", /DW_TAG_pointer_type, baseType: !\d+, size: 64\)/],
+    ["file: !7, line: 2,", "line: 2,", /name: "head", .*file: /],
+    ['baseType: !"_ZTS4list"', 'baseType: !"_ZTS4gone"', /DIFlagFwdDecl, identifier: "_ZTS4gone"/],
+    ["true, variables: !{})", "true, variables: !{!20})", /name: "head", .*retainedNodes/],
+  ])("what LLVM 22 would discard is mended: '%s' as '%s'", (sound, unsound, mended) => {
+    const { text, warnings } = upgraded(sample("3.7").replace(sound, unsound));
+    expect(text).toMatch(mended);
+    expect(warnings).toEqual([]);
+  });
+
   test("a value at an offset becomes unknown", () => {
     const { text, warnings } = withCall("value(metadata i32 7, i64 4, metadata !21, metadata !DIExpression())");
     expect(follow(text, /%items, .*\n.*#dbg_value\((!\d+)/)).toBe("!{}");
@@ -163,7 +200,7 @@ describe("debug info from LLVM 3.7 on", () => {
   });
 
   test("a missing version is supplied, where LLVM discards everything", () => {
-    const source = sample("3.7").replace("!llvm.module.flags = !{!33}", "");
+    const source = upgraded(sample("3.7")).text.replace(/^!llvm.module.flags.*/m, "");
     expect(upgraded(source).text).toMatch(/#dbg_value.*"Debug Info Version", i32 3/s);
     const { text, warnings } = upgraded(source, true);
     expect(text).not.toContain("dbg");

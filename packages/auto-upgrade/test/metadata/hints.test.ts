@@ -16,6 +16,11 @@ describe("type-based aliasing", () => {
     expect(warnings).toEqual([]);
   });
 
+  test("a root under an access tag loses its null parent too", () => {
+    const { text } = oldLoad("!tbaa !0", '!0 = !{!1, !1, i64 0}\n!1 = !{!"char", !2}\n!2 = !{!"root", null}');
+    expect(nodesOf(text)).toEqual(["!0 = !{!1, !1, i64 0}", '!1 = !{!"char", !2}', '!2 = !{!"root"}']);
+  });
+
   test("the flag for constant memory moves to the tag", () => {
     const { text } = oldLoad(
       "!tbaa !0",

@@ -1,5 +1,5 @@
 /** The operations of `DIExpression` in text from before LLVM 5. Bitcode dates each expression, so its reader does this. */
-import { type DebugRecord, isNode, type Module } from "@wyrm/ir-core";
+import { type DebugRecord, isConstant, isNode, type MetadataOperand, type Module } from "@wyrm/ir-core";
 import { allNodes } from "@wyrm/ir-core/internal";
 import { debugExpressions } from "../rules.ts";
 import { type DebugEdit, instructionsOf } from "./debug-edit.ts";
@@ -55,13 +55,21 @@ function canOnlyBeOld(elements: Operations): boolean {
   return (first === PLUS || first === MINUS || elements.at(-3) === BIT_PIECE) && currentOperations(elements) !== null;
 }
 
+/** The grammar of LLVM 4 differs little from that of 5, and a lone `DW_OP_deref` is valid in both. */
+function hasSignsOfRelease4(edit: DebugEdit): boolean {
+  if (edit.all("DINamespace").some((namespace) => namespace.get("file") !== null)) return true;
+  const isOldClang = (producer: string): boolean => /clang version (3\.9|4)\./.test(producer);
+  return !edit.upgrade.likeLlvm && edit.all("DICompileUnit").some((unit) => isOldClang(unit.get("producer")));
+}
+
 export function upgradeExpressions(edit: DebugEdit): void {
   const { module } = edit;
   const { format, earliest, latest } = module.origin;
   if (format !== "text" || earliest >= 5) return;
   const expressions = allNodes(module).filter(({ kind, values }) => kind === "DIExpression" && values.length > 0);
   if (expressions.length === 0) return;
-  if (latest >= 5 && !expressions.some(({ values }) => canOnlyBeOld(values as Operations))) return;
+  const isOld = latest < 5 || expressions.some(({ values }) => canOnlyBeOld(values as Operations));
+  if (!isOld && !hasSignsOfRelease4(edit)) return;
   for (const expression of expressions) {
     const old = expression.values as Operations;
     const current = currentOperations(old);
@@ -76,16 +84,22 @@ export function upgradeExpressions(edit: DebugEdit): void {
   }
 }
 
+/** Whether an address had no frame slot: that of an argument, or of an array of variable length. */
+function isInRegister(address: MetadataOperand | undefined): boolean {
+  if (typeof address !== "object") return false;
+  if (address.kind !== "instruction") return address.kind === "argument";
+  return address.opcode === "alloca" && !isConstant(address.count);
+}
+
 /**
- * A leading `DW_OP_deref` used to say "the variable is in memory". For a value, that is now a last step. For an
- * argument passed by address, declaring it says so already. Returns whether the record changed.
+ * A leading `DW_OP_deref` used to say "the variable is in memory, not in this register". For a value, that is now a
+ * last step. For an address, declaring it says so already. Returns whether the record changed.
  */
 export function placeDereference(record: DebugRecord, module: Module): boolean {
   const [location, , expression] = record.operands;
   if (!isNode(expression, "DIExpression") || expression.elements[0] !== DEREF) return false;
   const rest = expression.elements.slice(1);
-  const isArgument = typeof location === "object" && location.kind === "argument";
-  if (record.kind !== "value" && !isArgument) return false;
+  if (record.kind !== "value" && !isInRegister(location)) return false;
   const current = module.diExpression(record.kind === "value" ? withOperation(rest, DEREF) : rest);
   record.setOperand(2, current);
   return current !== expression;

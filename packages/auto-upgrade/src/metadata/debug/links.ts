@@ -45,6 +45,7 @@ export function linkSubprograms(edit: DebugEdit, isEarly: boolean): void {
 
 export function linkGlobals(edit: DebugEdit): void {
   const { module, likeLlvm } = edit.upgrade;
+  // Unless it computes something, LLVM makes one expression for the unit and another for the global.
   const expressions = new Map<Description, MetadataNode>();
   const wrap = (variable: Description, expr: Element = module.diExpression()): MetadataNode => {
     const expression = module.diNode("DIGlobalVariableExpression", { var: variable, expr }, true);
@@ -61,7 +62,7 @@ export function linkGlobals(edit: DebugEdit): void {
     const isNumber = isConstant(value) && value.kind === "int" && value.type.bits <= 64;
     const computation = isNumber ? module.diExpression([CONSTU, value.unsigned, STACK_VALUE]) : value;
     const expression = isNode(computation) ? wrap(variable, computation) : wrap(variable);
-    expressions.set(variable, expression);
+    if (!likeLlvm || isNode(computation)) expressions.set(variable, expression);
     if (isConstant(value) && value.kind === "variable") addTo(attached, value, expression);
   }
   for (const expression of edit.all("DIGlobalVariableExpression")) {
@@ -73,7 +74,6 @@ export function linkGlobals(edit: DebugEdit): void {
   const isBare = (node: Element): node is Description => isNode(node, "DIGlobalVariable");
   const expressionFor = (variable: Description): MetadataNode => {
     const expression = expressions.get(variable) ?? wrap(variable);
-    // LLVM makes one for the unit and another for the global.
     if (!likeLlvm) expressions.set(variable, expression);
     return expression;
   };

@@ -37,32 +37,47 @@ export function repairNodes(edit: DebugEdit, isEarly: boolean): void {
   if (latest >= CURRENT_RELEASE && !isEarly) return;
   for (const type of edit.all("DICompositeType")) repairComposite(edit, type, latest);
   for (const subprogram of edit.all("DISubprogram")) keepOwnNodes(edit, subprogram);
-  for (const variable of edit.all("DILocalVariable")) {
-    const type = variable.get("type");
-    if (!isNode(type, "DISubroutineType")) continue;
-    // No variable is a function, so it must have been a pointer to one.
-    const size = edit.module.dataLayout.pointerBits();
-    variable.set(
-      "type",
-      edit.module.diNode("DIDerivedType", { tag: dwarf("DW_TAG_pointer_type"), baseType: type, size }),
-    );
-    edit.changed(debugFields, variable);
+  for (const variable of edit.all("DILocalVariable")) pointToFunction(edit, variable);
+  if (isEarly || latest < 4) for (const variable of edit.all("DIGlobalVariable")) supplyType(edit, variable);
+  if (!isEarly) return;
+  completeUnits(edit);
+  for (const unit of edit.all("DICompileUnit")) {
+    for (const list of ["enums", "retainedTypes", "globals", "imports"] as const) removeFillers(edit, unit, list);
   }
-  if (isEarly) {
-    completeUnits(edit);
-    for (const subprogram of edit.all("DISubprogram")) {
-      if (subprogram.get("file") !== null || subprogram.get("line") === 0) continue;
-      const unit = subprogram.get("unit");
-      subprogram.set("file", unitFile(isNode(unit, "DICompileUnit") ? unit.get("file") : null, edit.module));
-      edit.changed(debugFields, subprogram);
-    }
+  for (const subprogram of edit.all("DISubprogram")) {
+    removeFillers(edit, subprogram, "retainedNodes");
+    supplyFile(edit, subprogram);
   }
-  if (latest >= 4 && !isEarly) return;
-  for (const variable of edit.all("DIGlobalVariable")) {
-    if (!variable.get("isDefinition") || variable.get("type") !== null) continue;
-    variable.set("type", unspecifiedType(edit.module));
-    edit.changed(debugFields, variable);
-  }
+}
+
+/** No variable is a function, so one of that type is a pointer. */
+function pointToFunction(edit: DebugEdit, variable: DINode<"DILocalVariable">): void {
+  const baseType = variable.get("type");
+  if (!isNode(baseType, "DISubroutineType")) return;
+  const size = edit.module.dataLayout.pointerBits();
+  variable.set("type", edit.module.diNode("DIDerivedType", { tag: dwarf("DW_TAG_pointer_type"), baseType, size }));
+  edit.changed(debugFields, variable);
+}
+
+function supplyType(edit: DebugEdit, variable: DINode<"DIGlobalVariable">): void {
+  if (!variable.get("isDefinition") || variable.get("type") !== null) return;
+  variable.set("type", unspecifiedType(edit.module));
+  edit.changed(debugFields, variable);
+}
+
+function supplyFile(edit: DebugEdit, subprogram: Subprogram): void {
+  if (subprogram.get("file") !== null || subprogram.get("line") === 0) return;
+  const unit = subprogram.get("unit");
+  subprogram.set("file", unitFile(isNode(unit, "DICompileUnit") ? unit.get("file") : null, edit.module));
+  edit.changed(debugFields, subprogram);
+}
+
+/** An empty list used to hold a zero or a null. */
+function removeFillers(edit: DebugEdit, owner: MetadataNode, field: string): void {
+  const list = elementsOf(rawNode(owner).get(field));
+  if (list.every((element) => isNode(element))) return;
+  rawNode(owner).set(field, edit.module.tuple(list.filter((element) => isNode(element))));
+  edit.changed(debugFields, owner);
 }
 
 function unspecifiedType(module: Module): MetadataNode {

@@ -39,7 +39,10 @@ export function translateTuples(upgrade: Upgrade): void {
   }
   translator.finish();
   const unit = mainUnit(translator);
-  if (unit === null) return;
+  if (unit === null) {
+    module.namedMetadata.delete("llvm.dbg.cu");
+    return;
+  }
   adoptListed(listed, unit, module);
   module.namedMetadata.set("llvm.dbg.cu", [...new Set([unit, ...translator.units])]);
 }
@@ -49,7 +52,7 @@ function takeNamedLists(module: Module, translator: Translator): MetadataNode[] 
   const listed = new Set<MetadataNode | null>();
   for (const [name, list] of module.namedMetadata) {
     if (!name.startsWith("llvm.dbg.")) continue;
-    module.namedMetadata.delete(name);
+    if (name !== "llvm.dbg.cu") module.namedMetadata.delete(name);
     for (const old of list) {
       listed.add(translator.node(old, ["unit", "subprogram", "globalVariable", "localVariable", ...TYPES]));
     }

@@ -44,9 +44,9 @@ export function upgradeDebugInfo(upgrade: Upgrade): void {
   linkSubprograms(edit, isEarly);
   linkGlobals(edit);
   moveLocalImports(edit);
+  if (!isTuples) upgradeExpressions(edit);
   removeOldFields(edit);
   if (mends || !likeLlvm) repairNodes(edit, mends);
-  if (!isTuples) upgradeExpressions(edit);
   if (edit.hasChanged) uniqueMetadata(module);
   if (mends) settleLocations(upgrade);
 
