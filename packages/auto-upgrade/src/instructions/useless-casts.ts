@@ -60,8 +60,8 @@ class Removal {
   private readonly casts: readonly RawInstruction[];
   /** By id, the value that each cast stands for. */
   private readonly originals: (Value | undefined)[];
-  /** By id, whether the walk has passed an instruction. */
-  private readonly isPassed: Uint8Array;
+  /** By id, whether the walk has passed an instruction. A typed array would cost more to allocate than it saves. */
+  private readonly isPassed: (true | undefined)[];
   private readonly users: RawInstruction[] = [];
   private readonly holders: ValueHolder[] = [];
   private tree: DominatorTree | null = null;
@@ -70,7 +70,7 @@ class Removal {
     this.fn = fn;
     this.casts = casts;
     this.originals = new Array(fn.valueIdLimit);
-    this.isPassed = new Uint8Array(fn.valueIdLimit);
+    this.isPassed = new Array(fn.valueIdLimit);
   }
 
   private readonly originalOf = (value: Value): Value =>
@@ -117,7 +117,7 @@ class Removal {
         }
         if (usesCast && !isCast) this.users.push(user);
         if (extras !== null) for (const record of extras.debugRecords) this.holders.push(record);
-        this.isPassed[user.id] = 1;
+        this.isPassed[user.id] = true;
       }
     }
     return true;
@@ -129,7 +129,7 @@ class Removal {
     const isPhi = user.opcode === "phi";
     if (!value.isTerminator) {
       if (home === (isPhi ? user.operands[index | 1] : user.parent)) {
-        if (isPhi || this.isPassed[value.id] === 1) return true;
+        if (isPhi || this.isPassed[value.id] === true) return true;
       } else if (home === this.fn.entry || this.isLeftToVerifier(value, user)) {
         return true;
       }
