@@ -1,5 +1,6 @@
 /** The metadata attached to instructions, but for debug info. Each flaw is worded to follow the attachment's name. */
 import { captureBits } from "../attributes/packed.ts";
+import type { ConstantInt } from "../constants/constants.ts";
 import { numberOfFloatBits } from "../constants/floats.ts";
 import { type RawInstruction, rawInstruction } from "../instructions/instruction.ts";
 import type { Instruction } from "../instructions/instruction-types.ts";
@@ -9,6 +10,7 @@ import { isNode, type MetadataNode } from "../metadata/nodes.ts";
 import type { Module } from "../module.ts";
 import { scalarTypeOf } from "../types/type-queries.ts";
 import { isConstant } from "../values.ts";
+import { alignmentFlaw } from "./alignments.ts";
 import type { Problem } from "./faults.ts";
 import { type Elements, elementsOf, integerIn, isInteger } from "./metadata-queries.ts";
 import { callStackFlaw, memoryProfileFlaw, profileFlaw } from "./profiles.ts";
@@ -53,7 +55,7 @@ function makeRules(module: Module): Record<string, Rule> {
     "invariant.group": { on: ["load", "store"] },
     nonnull: { on: ["load"], shape: emptinessFlaw, fit: pointerResultFlaw },
     nofree: { on: ["inttoptr"], shape: emptinessFlaw, fit: pointerResultFlaw },
-    align: { on: ["load"], shape: alignmentFlaw, fit: pointerResultFlaw },
+    align: { on: ["load"], shape: pointerAlignmentFlaw, fit: pointerResultFlaw },
     dereferenceable: bytes,
     dereferenceable_or_null: bytes,
     "alias.scope": scopes,
@@ -98,6 +100,7 @@ export class AttachmentChecker {
 
   private shapeFlaw(rule: Rule, node: MetadataNode): Problem {
     if (rule.shape === undefined) return null;
+    if (node.kind !== "tuple") return `must be a tuple, not a ${node.kind}`;
     let verdicts = this.verdicts.get(rule);
     if (verdicts === undefined) {
       verdicts = new Verdicts(this.module.metadataIdLimit);
@@ -134,10 +137,8 @@ function byteCountFlaw(elements: Elements): Problem {
   return elements.length === 1 && isInteger(elements[0], 64) ? null : "must hold just one i64";
 }
 
-function alignmentFlaw(elements: Elements): Problem {
-  const bytes = isInteger(elements[0]) ? elements[0].unsigned : 0n;
-  const isAlignment = bytes > 0n && bytes <= 1n << 32n && (bytes & (bytes - 1n)) === 0n;
-  return byteCountFlaw(elements) ?? (isAlignment ? null : `must be a power of two up to 2^32, not ${bytes}`);
+function pointerAlignmentFlaw(elements: Elements): Problem {
+  return byteCountFlaw(elements) ?? alignmentFlaw((elements[0] as ConstantInt).unsigned);
 }
 
 function accuracyFlaw([accuracy, ...rest]: Elements): Problem {
@@ -180,9 +181,9 @@ function areStrings(elements: Elements): boolean {
   return elements.every((element) => typeof element === "string");
 }
 
-function relaxationsFlaw(elements: Elements, node: MetadataNode): Problem {
+function relaxationsFlaw(elements: Elements): Problem {
   const isTag = (parts: Elements): boolean => parts.length === 2 && areStrings(parts);
-  const isSound = node.kind === "tuple" && (isTag(elements) || elements.every((tag) => isTag(elementsOf(tag))));
+  const isSound = isTag(elements) || elements.every((tag) => isTag(elementsOf(tag)));
   return isSound ? null : "must be a pair of strings or a list of such pairs";
 }
 

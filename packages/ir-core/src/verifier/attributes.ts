@@ -137,7 +137,8 @@ function positionProblem(roles: number, index: number, count: number, signature:
 function isSameBits(a: Type, b: Type): boolean {
   const width = (type: Type): number => {
     if (type.kind !== "vector") return type.kind === "x86_amx" ? 8192 : Number.NaN;
-    return "bits" in type.element ? (type.isScalable ? -type.length : type.length) * type.element.bits : 0;
+    const { element, length, isScalable } = type;
+    return element.kind === "integer" || element.kind === "float" ? (isScalable ? -length : length) * element.bits : 0;
   };
   return a === b || width(a) === width(b);
 }

@@ -4,9 +4,11 @@
  * tokens) get a walk of their own, in the few functions where this one has met a reason for it.
  */
 import type { BasicBlock } from "../block.ts";
+import { ConstantInt } from "../constants/constants.ts";
 import type { IrFunction } from "../function.ts";
 import { FLAG_MASK, RawInstruction, rawInstruction } from "../instructions/instruction.ts";
 import type { Extras } from "../instructions/instruction-core.ts";
+import type { Instruction } from "../instructions/instruction-types.ts";
 import type { Opcode } from "../instructions/opcodes.ts";
 import type { Type } from "../types/types.ts";
 import type { Value } from "../values.ts";
@@ -32,7 +34,10 @@ export class BodyChecker {
   /** By value id: the number of the last function in which the walk has passed an instruction with that id. */
   private passed = new Int32Array(0);
   private functionNumber = 0;
-  private tree: DominatorTree | null = null;
+  /** What needs the flow graph. Many functions have nothing that does, and it is cheaper to build after the walk. */
+  private readonly farUsers: RawInstruction[] = [];
+  private readonly farIndices: number[] = [];
+  private readonly pendingPhis: RawInstruction[] = [];
   /** The pads, and the instructions that unwind or leave a pad. */
   private exceptional: RawInstruction[] = [];
   private hasRestrictedArguments = false;
@@ -48,10 +53,10 @@ export class BodyChecker {
     if (entry === null) return;
     if (this.passed.length < fn.valueIdLimit) this.passed = new Int32Array(2 * fn.valueIdLimit);
     this.functionNumber++;
-    this.tree = null;
     this.hasRestrictedArguments = fn.attributes.fn.has("naked") || fn.arguments.some(isSwiftError);
     this.verification.debugInfo.enter(fn);
     for (let block: BasicBlock | null = entry; block !== null; block = block.next) this.checkBlock(block, fn, entry);
+    if (this.farUsers.length > 0 || this.pendingPhis.length > 0) this.checkFlow(fn);
     if (this.exceptional.length > 0) {
       checkExceptionHandling(fn, this.exceptional, this.log);
       this.exceptional = [];
@@ -59,10 +64,14 @@ export class BodyChecker {
     this.calls.finishFunction(fn);
   }
 
-  /** Many functions never need it: they have one block, or use values only where they make them. */
-  private treeOf(fn: IrFunction): DominatorTree {
-    this.tree ??= new DominatorTree(fn);
-    return this.tree;
+  private checkFlow(fn: IrFunction): void {
+    const { log, farUsers, farIndices, pendingPhis } = this;
+    const tree = new DominatorTree(fn);
+    for (const phi of pendingPhis) log.report(this.phis.problem(phi, tree.graph), phi.sourceOffset);
+    for (let i = 0; i < farUsers.length; i++) {
+      log.report(availabilityProblem(farUsers[i]!.instruction, farIndices[i]!, fn, tree), farUsers[i]!.sourceOffset);
+    }
+    farUsers.length = farIndices.length = pendingPhis.length = 0;
   }
 
   private checkBlock(block: BasicBlock, fn: IrFunction, entry: BasicBlock): void {
@@ -91,20 +100,15 @@ export class BodyChecker {
         const isAtHand =
           ((home === block && !isPhi) || (home === entry && !operand.info.isTerminator)) &&
           this.passed[operand.id] === this.functionNumber;
-        if (!isAtHand) this.log.report(this.availabilityProblem(operand, user, index, fn));
+        if (!isAtHand) {
+          this.farUsers.push(user);
+          this.farIndices.push(index);
+        }
         if (operand.isSwiftError) this.log.report(swiftErrorUseProblem(user, index));
-      } else {
+      } else if (!(operand instanceof ConstantInt) || operand.type.context !== fn.module.context) {
         this.log.report(this.otherOperandProblem(operand, user, index, fn));
       }
     }
-  }
-
-  private availabilityProblem(operand: RawInstruction, user: RawInstruction, index: number, fn: IrFunction): Problem {
-    const value = operand.instruction;
-    if (operand.function !== fn) return strangerProblem(value, operand.function);
-    if (this.treeOf(fn).dominatesUse(value, { user: user.instruction, index })) return null;
-    if (operand === user && user.opcode !== "phi") return `${valueName(value)} uses itself, which only a phi may do`;
-    return `${valueName(value)} is not defined on every path to this use`;
   }
 
   private otherOperandProblem(operand: Value, user: RawInstruction, index: number, fn: IrFunction): Problem {
@@ -162,12 +166,16 @@ export class BodyChecker {
       case "atomicrmw":
         return memoryProblem(instruction, fn.module);
       case "phi":
-        return this.phis.problem(instruction, this.treeOf(fn).graph);
+        this.pendingPhis.push(instruction);
+        return null;
       case "ptrtoaddr":
         return (
           operationProblem("ptrtoaddr", type, operands) ??
           addressWidthProblem(operands[0]!.type, type, fn.module.dataLayout)
         );
+      case "br":
+      case "ret":
+        return null;
       case "getelementptr":
         if (operands.length === 1 && !isSized(detail as Type)) return `${typeName(detail as Type)} has no size`;
         return operationProblem(info.opcode, type, operands, detail);
@@ -189,6 +197,14 @@ export class BodyChecker {
       else this.log.report(rules.problem(instruction, kind, node));
     }
   }
+}
+
+function availabilityProblem(user: Instruction, index: number, fn: IrFunction, tree: DominatorTree): Problem {
+  const value = user.operands[index] as Instruction;
+  if (value.function !== fn) return strangerProblem(value, value.function);
+  if (tree.dominatesUse(value, { user, index })) return null;
+  if (value === user && user.opcode !== "phi") return `${valueName(value)} uses itself, which only a phi may do`;
+  return `${valueName(value)} is not defined on every path to this use`;
 }
 
 function strangerProblem(value: Value, home: IrFunction | null): string {

@@ -6,7 +6,7 @@ import type { AnyCallInstruction } from "../instructions/instruction-types.ts";
 import { stripPointerCasts } from "../intrinsics/pointer-casts.ts";
 import { intrinsicCallProblem, intrinsicDeclarationProblem } from "../intrinsics/problems.ts";
 import { isNode } from "../metadata/nodes.ts";
-import type { Value } from "../values.ts";
+import { isConstant, type Value } from "../values.ts";
 import { scopeListFlaw } from "./attachments.ts";
 import { Role } from "./attributes.ts";
 import { bundlesProblem, CONVERGENCE_INTRINSICS } from "./bundles.ts";
@@ -110,7 +110,7 @@ export class CallChecker {
     this.controlsConvergence ||= callee.controlsConvergence;
     if (call.opcode === "invoke" && !INVOKABLE_INTRINSICS.test(fn.name)) return `${valueName(fn)} cannot be invoked`;
     for (const operand of call.operands) {
-      if (operand.type.kind === "x86_amx" && "serial" in operand) return "an x86_amx argument cannot be a constant";
+      if (operand.type.kind === "x86_amx" && isConstant(operand)) return "an x86_amx argument cannot be a constant";
     }
     if (fn.name === "llvm.experimental.noalias.scope.decl") return scopeDeclarationProblem(call.left);
     return intrinsicCallProblem(call.instruction as AnyCallInstruction);

@@ -1,14 +1,21 @@
 /** What LLVM 22 asks of a data layout, beyond the grammar that `DataLayout.parse` takes from every release. */
+import { isPowerOfTwo } from "./alignments.ts";
 import type { Problem } from "./faults.ts";
 import { firstProblem } from "./verdicts.ts";
 import { quoted } from "./wording.ts";
 
+/** Modules that are verified together mostly share one layout, and in a small module its check would show. */
+let lastSound = "";
+
 export function dataLayoutProblem(text: string): Problem {
+  if (text === lastSound) return null;
   const names = new Set<string>();
-  return firstProblem(text.split("-"), (spec) => {
+  const problem = firstProblem(text.split("-"), (spec) => {
     const flaw = specFlaw(spec, names);
     return flaw === null ? null : `in the data layout, ${quoted(spec)} ${flaw}`;
   });
+  if (problem === null) lastSound = text;
+  return problem;
 }
 
 function specFlaw(spec: string, names: Set<string>): Problem {
@@ -55,7 +62,7 @@ function widthFlaw(bits: number): Problem {
 }
 
 function alignmentFlaw(bits: number): Problem {
-  const isSound = bits >= 8 && bits < 2 ** 16 && (bits & (bits - 1)) === 0;
+  const isSound = bits >= 8 && bits < 2 ** 16 && isPowerOfTwo(bits);
   return isSound ? null : `has an alignment of ${bits} bits, which is not a power of two from 8 to ${2 ** 15}`;
 }
 

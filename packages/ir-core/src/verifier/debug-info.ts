@@ -125,8 +125,11 @@ export class DebugChecker {
     const { operands, debugLocation } = record;
     if (record.sourceOffset >= 0) log.offset = record.sourceOffset;
     if (owner.opcode === "phi") log.report("a debug record cannot come before a phi");
-    for (let i = 0; i < operands.length; i++) this.metadata.visitOperand(operands[i]!, this.fn);
-    if (debugLocation !== null) this.checkLocation(debugLocation);
+    // LLVM looks into neither a label nor its location, and does not ask which function a record's location is in.
+    if (record.kind !== "label") {
+      for (let i = 0; i < operands.length; i++) this.metadata.visitOperand(operands[i]!, this.fn);
+      if (debugLocation !== null) this.metadata.visit(debugLocation, true);
+    }
     const flaw = operandsFlaw(record) ?? this.recordFlaw(record);
     if (flaw !== null) log.reportDebugInfo(`#dbg_${record.kind} ${flaw}`);
     log.offset = owner.sourceOffset;
@@ -134,7 +137,8 @@ export class DebugChecker {
 
   private recordFlaw({ kind, operands, debugLocation }: DebugRecord): Problem {
     if (debugLocation === null) return "needs a debug location";
-    if (debugLocation.kind !== "DILocation") return null;
+    if (debugLocation.kind !== "DILocation")
+      return kind === "label" ? null : `needs a DILocation, not ${metadataName(debugLocation)}`;
     // A label has a scope too.
     const variable = operands[kind === "label" ? 0 : 1] as DINode<"DILocalVariable">;
     const declaredIn = this.chains.subprogramOf(variable.get("scope"));

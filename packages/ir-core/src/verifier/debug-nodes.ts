@@ -17,6 +17,7 @@ export const DIFlag = {
   vector: 0x800,
   staticMember: 0x1000,
   bothReferences: 0x6000,
+  bothPassings: 0xc00000,
   allCallsDescribed: 0x20000000,
 } as const;
 
@@ -78,8 +79,9 @@ function localScopeFlaw(scope: NodeValue): Problem {
 }
 
 function referenceFlaw(flags: number): Problem {
-  const isBoth = (flags & DIFlag.bothReferences) === DIFlag.bothReferences;
-  return isBoth ? "cannot be both an lvalue and an rvalue reference" : null;
+  const hasAll = (bits: number): boolean => (flags & bits) === bits;
+  if (hasAll(DIFlag.bothPassings)) return "cannot be passed both by value and by reference";
+  return hasAll(DIFlag.bothReferences) ? "cannot be both an lvalue and an rvalue reference" : null;
 }
 
 function tagName(tag: number): string {

@@ -4,6 +4,7 @@ import type { AttributeSet } from "../attributes/attributes.ts";
 import { allocKinds, NO_ALLOC_COUNT, unpackPair } from "../attributes/packed.ts";
 import type { Module } from "../module.ts";
 import type { FunctionType } from "../types/types.ts";
+import { isPowerOfTwo } from "./alignments.ts";
 import type { Problem } from "./faults.ts";
 import { conflictProblem, contentProblem, placementProblem } from "./parameter-attributes.ts";
 import { firstProblem } from "./verdicts.ts";
@@ -69,7 +70,7 @@ function vscaleProblem(set: AttributeSet): Problem {
   const range = set.get("vscale_range");
   if (range === undefined || range.value === 0n) return null;
   const [least, most] = unpackPair(range.value);
-  if (least === 0 || (least & (least - 1)) !== 0 || (most & (most - 1)) !== 0) {
+  if (!isPowerOfTwo(least) || (most !== 0 && !isPowerOfTwo(most))) {
     return `the bounds of 'vscale_range' must be powers of two, not ${least} and ${most}`;
   }
   return most !== 0 && least > most ? `the bounds of 'vscale_range' must ascend, not ${least} and ${most}` : null;

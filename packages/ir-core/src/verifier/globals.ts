@@ -6,6 +6,7 @@ import type { MetadataNode } from "../metadata/nodes.ts";
 import type { Module } from "../module.ts";
 import { isConstant } from "../values.ts";
 import type { AliasResolver } from "./alias-resolver.ts";
+import { alignmentFlaw } from "./alignments.ts";
 import { STRUCTOR_LISTS, USED_LISTS } from "./constants.ts";
 import type { Problem } from "./faults.ts";
 import { elementsOf, integerIn, moduleFlag } from "./metadata-queries.ts";
@@ -23,10 +24,8 @@ export function checkGlobal(global: GlobalValue, { log, types, module, aliases }
   if (global.name.includes("\0")) log.report(`the name of ${valueName(global)} cannot hold a zero byte`);
   if (global.kind === "variable" || global.kind === "function") {
     log.report(comdatProblem(global, module));
-    const { align } = global;
-    if (align !== 0 && !(align >= 1 && align <= 2 ** 32 && 2 ** Math.round(Math.log2(align)) === align)) {
-      log.report(`the alignment of ${valueName(global)} must be a power of two up to 2^32, not ${align}`);
-    }
+    const flaw = global.align === 0 ? null : alignmentFlaw(global.align);
+    log.report(flaw && `the alignment of ${valueName(global)} ${flaw}`);
   }
   for (const { kind, node } of global.attachments) {
     const flaw = attachmentFlaw(global, kind, node, aliases);

@@ -6,6 +6,7 @@ import type { Module } from "../module.ts";
 import { scalarTypeOf } from "../types/type-queries.ts";
 import type { Type } from "../types/types.ts";
 import type { Value } from "../values.ts";
+import { isPowerOfTwo } from "./alignments.ts";
 import type { Problem } from "./faults.ts";
 import { isSized, NOT_LOCAL, traitsOf } from "./type-traits.ts";
 import { outdated, typeName, valueName } from "./wording.ts";
@@ -69,7 +70,7 @@ function atomicTypeProblem(instruction: RawInstruction, type: Type, layout: Data
   const wanted = unmetAtomicKind(instruction, type);
   if (wanted !== null) return `${name} needs ${wanted}, not ${typeName(type)}`;
   const bits = layout.sizeInBits(type);
-  if (bits >= 8 && 2 ** Math.round(Math.log2(bits)) === bits) return null;
+  if (bits >= 8 && isPowerOfTwo(bits)) return null;
   return `${name} needs a power-of-two number of bytes, but ${typeName(type)} has ${bits} bits`;
 }
 

@@ -52,7 +52,7 @@ function checkModuleFlags(flags: readonly MetadataNode[], module: Module, log: F
     log.offset = flag.sourceOffset;
     const elements = elementsOf(flag);
     const [behavior, name, value] = elements;
-    const code = integerIn(behavior) ?? 0;
+    const code = isInteger(behavior) ? Number(behavior.unsigned) : 0;
     if (elements.length !== 3) {
       log.report("a module flag must have three elements: a behavior, a name and a value");
     } else if (code < Behavior.error || code > Behavior.min) {

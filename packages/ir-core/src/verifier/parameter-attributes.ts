@@ -5,6 +5,7 @@ import { floatClassBits } from "../attributes/packed.ts";
 import type { DataLayout } from "../data-layout.ts";
 import { scalarTypeOf } from "../types/type-queries.ts";
 import type { Type } from "../types/types.ts";
+import { alignmentFlaw } from "./alignments.ts";
 import type { Problem } from "./faults.ts";
 import { isFloatingPointData, isSized, NOT_LOCAL, traitsOf } from "./type-traits.ts";
 import { firstProblem } from "./verdicts.ts";
@@ -98,8 +99,8 @@ function integerProblem(name: AttributeName, value: bigint): Problem {
   switch (name) {
     case "align":
     case "alignstack": {
-      const isAlignment = value > 0n && value <= 1n << 32n && (value & (value - 1n)) === 0n;
-      return isAlignment ? null : `'${name}' must be a power of two up to 2^32, not ${value}`;
+      const flaw = alignmentFlaw(value);
+      return flaw && `'${name}' ${flaw}`;
     }
     case "dereferenceable":
     case "dereferenceable_or_null":

@@ -14,6 +14,9 @@ import { isConstant } from "../values.ts";
 import type { Problem } from "./faults.ts";
 import { type Elements, elementsOf, integerIn, isInteger } from "./metadata-queries.ts";
 
+/** A path is followed no further, or many tags on one long chain of types would take quadratic time. */
+const LONGEST_PATH = 64;
+
 export class TbaaChecker {
   private readonly scalars = new Map<MetadataNode, boolean>();
   private readonly classicTypes = new Map<MetadataNode, Problem>();
@@ -43,7 +46,7 @@ export class TbaaChecker {
     let offset = start.unsigned;
     for (let type = base, parts = elementsOf(type); parts.length >= 2; parts = elementsOf(type)) {
       if (passed.has(type)) return "has a type that holds itself";
-      passed.add(type);
+      if (passed.add(type).size > LONGEST_PATH) return null;
       const isScalar = this.isScalar(type);
       // LLVM gives up without complaint on a two-element type that is not a scalar.
       if (parts.length === 2 && !isScalar) return null;

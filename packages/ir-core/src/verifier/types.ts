@@ -7,6 +7,9 @@ import { RECURSIVE, targetUses, traitsOf } from "./type-traits.ts";
 import { firstProblem, Verdicts } from "./verdicts.ts";
 import { counted, outdated, typeName } from "./wording.ts";
 
+/** The last release that let a struct hold itself. */
+const LAST_WITH_RECURSION = 19;
+
 export class TypeChecker {
   private readonly module: Module;
   private readonly verdicts: Verdicts;
@@ -29,8 +32,13 @@ export class TypeChecker {
     return isValue ? this.problem(type) : `an instruction cannot give a value of type ${typeName(type)}`;
   }
 
+  /** Ask once the rest of the module has been checked, so that it is known whether anything uses the struct. */
   structProblem(struct: StructType): Problem {
-    if (traitsOf(struct) & RECURSIVE) return `${typeName(struct)} holds a struct that holds itself, so it has no end`;
+    // In older input such a struct may have been named only by typed pointers, and is then never written out.
+    const matters = (): boolean =>
+      this.verdicts.get(struct.serial) !== undefined || this.module.origin.latest > LAST_WITH_RECURSION;
+    if (traitsOf(struct) & RECURSIVE && matters())
+      return `${typeName(struct)} holds a struct that holds itself, so it has no end`;
     return firstProblem(struct.fields, (field) => this.problem(field));
   }
 

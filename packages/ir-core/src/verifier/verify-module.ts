@@ -19,7 +19,6 @@ export function verifyModule(module: Module): Fault[] {
   const { log, types } = verification;
 
   log.report(dataLayoutProblem(module.dataLayout.text), module.origin.declarationOffsets.get("datalayout"));
-  for (const struct of module.structs) log.report(types.structProblem(struct), struct.sourceOffset);
   const bodies = new BodyChecker(verification);
   for (const fn of module.functions) {
     checkFunction(fn, verification);
@@ -30,5 +29,6 @@ export function verifyModule(module: Module): Fault[] {
   checkAliases(verification);
   checkIFuncs(verification);
   checkNamedMetadata(verification);
+  for (const struct of module.structs) log.report(types.structProblem(struct), struct.sourceOffset);
   return log.faults(module.origin);
 }

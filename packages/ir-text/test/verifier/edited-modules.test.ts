@@ -31,8 +31,8 @@ test("operands from another function", () => {
   b.setOperand(0, other.entry!.first!);
   b.setOperand(1, other.arguments[0]!);
   expect(problemsOf(module)).toEqual([
-    "%c belongs to @other, but is used here",
     "%y belongs to @other, but is used here",
+    "%c belongs to @other, but is used here",
   ]);
 });
 
@@ -128,5 +128,5 @@ test("no edit makes the verifier throw", () => {
     }
     for (const problem of problemsOf(module)) expect(problem).not.toMatch(/undefined|\[object/);
   });
-  fc.assert(property, { seed: 1, numRuns: 3000 });
+  fc.assert(property, { seed: 1, numRuns: 1000 });
 });

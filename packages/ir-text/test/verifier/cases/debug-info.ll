@@ -195,3 +195,24 @@ define void @f(ptr %p) !dbg !93 {
 ; case: a type as a variable's debug info
 @g = global i8 0, !dbg !95
 ; ^ debug info: the !dbg of a variable must be a DIGlobalVariableExpression, not a DIBasicType
+
+; case: a type passed in two ways
+!kept = !{!0}
+!0 = !DICompositeType(tag: DW_TAG_class_type, flags: DIFlagTypePassByValue | DIFlagTypePassByReference)
+; ^ debug info: this DICompositeType cannot be passed both by value and by reference
+
+; case: a record may be located in another subprogram
+define void @f(ptr %p) !dbg !93 {
+  #dbg_value(ptr %p, !0, !DIExpression(), !DILocation(scope: !1))
+  ret void
+}
+!0 = !DILocalVariable(name: "x", scope: !1)
+!1 = distinct !DISubprogram(name: "g", unit: !91, spFlags: DISPFlagDefinition)
+
+; case: a record located at a tuple
+define void @f(ptr %p) !dbg !93 {
+  #dbg_value(ptr %p, !0, !DIExpression(), !{})
+  ; ^ debug info: #dbg_value needs a DILocation, not a tuple
+  ret void
+}
+!0 = !DILocalVariable(name: "x", scope: !93)

@@ -211,3 +211,9 @@ define void @f() !prof !0 {
   ret void
 }
 !0 = !{!"count", i64 1}
+
+; case: a debug-info node as a list of scopes
+define void @f() {
+  ret void, !noalias !DIFile(filename: "a", directory: "")
+  ; ^ error: !noalias must be a tuple, not a DIFile
+}
