@@ -173,6 +173,12 @@ describe("debug info from LLVM 3.7 on", () => {
     expect(warnings).toEqual([]);
   });
 
+  test("'distinct' may be missing only in what could be LLVM 3.7", () => {
+    const unit = '!0 = !DICompileUnit(language: DW_LANG_C99, file: !DIFile(filename: "a.c", directory: "/"))';
+    expect(upgraded(`!llvm.dbg.cu = !{!0}\n${unit}`).text).toContain("distinct !DICompileUnit");
+    expect(() => upgraded(unit)).toThrow(/old.ll:1:\d+: error: .*'distinct'/);
+  });
+
   test("a value at an offset becomes unknown", () => {
     const { text, warnings } = withCall("value(metadata i32 7, i64 4, metadata !21, metadata !DIExpression())");
     expect(follow(text, /%items, .*\n.*#dbg_value\((!\d+)/)).toBe("!{}");

@@ -12,9 +12,13 @@ type Description = DINode<"DIGlobalVariable">;
 const FULL_DEBUG = 1;
 
 export function linkSubprograms(edit: DebugEdit, isEarly: boolean): void {
-  // LLVM 3.7 did not ask for `distinct`. Readers refuse its absence in input that is certainly later.
+  const { format, latest } = edit.module.origin;
+  // Only LLVM 3.7 did not ask for `distinct`. A file with no list of units and no other sign of it has just forgotten.
+  const mayOmitDistinct = format !== "text" || latest < 3.9 || edit.module.namedMetadata.has("llvm.dbg.cu");
   const makeDistinct = (node: DINode<"DICompileUnit"> | Subprogram): void => {
     if (node.isDistinct) return;
+    if (!mayOmitDistinct)
+      edit.upgrade.refuse("invalid", `this ${node.kind} must be marked 'distinct'`, node.sourceOffset);
     rawNode(node).isDistinct = true;
     edit.changed(subprogramLinks, node);
   };
@@ -27,8 +31,7 @@ export function linkSubprograms(edit: DebugEdit, isEarly: boolean): void {
     }
     unit.set("subprograms", null);
     // Text could leave the kind out, and zero did not yet mean "emit nothing".
-    if (isEarly && edit.module.origin.format === "text" && unit.get("emissionKind") === 0)
-      unit.set("emissionKind", FULL_DEBUG);
+    if (isEarly && format === "text" && unit.get("emissionKind") === 0) unit.set("emissionKind", FULL_DEBUG);
     edit.changed(subprogramLinks, unit);
   }
   for (const subprogram of edit.all("DISubprogram")) {

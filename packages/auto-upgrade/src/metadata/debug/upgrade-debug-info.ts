@@ -46,7 +46,8 @@ export function upgradeDebugInfo(upgrade: Upgrade): void {
   moveLocalImports(edit);
   if (!isTuples) upgradeExpressions(edit);
   removeOldFields(edit);
-  if (mends || !likeLlvm) repairNodes(edit, mends);
+  // Where LLVM can read the input, to be like it is to leave the faults for which it discards debug info.
+  if (mends || !likeLlvm || (!isLikeBitcodeReader && module.origin.latest < 4)) repairNodes(edit, mends);
   if (edit.hasChanged) uniqueMetadata(module);
   if (mends) settleLocations(upgrade);
 
