@@ -6,6 +6,7 @@ import {
   type Context,
   constantInt,
   type DebugInfoBuilder,
+  type Instruction,
   type IrFunction,
   inlineAsm,
   type LocalScope,
@@ -170,7 +171,7 @@ export class RandomBody {
     else builder.debugValue(made, variable);
   }
 
-  private integer() {
+  private integer(): Instruction {
     const { random, builder } = this;
     const type = random.shaped(random.integerType());
     const [left, right] = [this.value(type), this.value(type)];
@@ -189,7 +190,7 @@ export class RandomBody {
     ])();
   }
 
-  private float() {
+  private float(): Instruction {
     const { random, builder, context } = this;
     const type = random.shaped(random.floatType());
     const [left, right] = [this.value(type), this.value(type)];
@@ -203,7 +204,7 @@ export class RandomBody {
     ])();
   }
 
-  private conversion() {
+  private conversion(): Instruction {
     const { random, builder } = this;
     const { i8, i32, i64, float, double, ptr } = this.context;
     const [opcode, from, to, flags] = random.pick([
@@ -225,7 +226,7 @@ export class RandomBody {
     return builder.cast(opcode, this.value(from), to, { flags: random.subset(flags) });
   }
 
-  private vector() {
+  private vector(): Instruction {
     const { random, builder, context } = this;
     const type = context.vectorType(random.scalarType(), 1 + random.below(4));
     const vector = this.value(type);
@@ -237,7 +238,7 @@ export class RandomBody {
     ])();
   }
 
-  private aggregate() {
+  private aggregate(): Instruction {
     const { random, builder } = this;
     const type = random.aggregateType();
     const member = type.kind === "array" ? type.element : type.fields[0]!;
@@ -248,7 +249,7 @@ export class RandomBody {
     ])();
   }
 
-  private memory() {
+  private memory(): Instruction {
     const { random, builder, context } = this;
     const type = random.type();
     const pointer = this.value(random.pointerType());
@@ -262,7 +263,7 @@ export class RandomBody {
     ])();
   }
 
-  private atomic() {
+  private atomic(): Instruction {
     const { random, builder, context } = this;
     const type = random.pick([context.i8, context.i32, context.i64]);
     const [pointer, value] = [this.value(context.ptr), this.value(type)];
@@ -279,7 +280,7 @@ export class RandomBody {
     ])();
   }
 
-  private call() {
+  private call(): Instruction {
     const { random, builder, context, fn } = this;
     const callee = random.pick(fn.module.functions.filter((each) => !each.isIntrinsic));
     const bundles = random.subset(["deopt", "my tag"]).map((tag) => ({ tag, values: [constantInt(context.i32, 1)] }));

@@ -1,5 +1,6 @@
 /** Seeded choices of numbers, names, types and constants. */
 import {
+  type ArrayType,
   type Constant,
   constantAggregate,
   constantExpression,
@@ -7,8 +8,10 @@ import {
   constantFloatBits,
   constantInt,
   constantSplat,
+  type IntegerType,
   type Module,
   poisonOf,
+  type StructType,
   type Type,
   textOfBytes,
   undefOf,
@@ -61,16 +64,16 @@ export class Random {
     return this.oneIn(20) ? textOfBytes(Uint8Array.from(this.list(1, 4, () => 2 + this.below(254)))) : this.pick(NAMES);
   }
 
-  integerType() {
+  integerType(): IntegerType {
     return this.module.context.integerType(this.pick([1, 8, 16, 32, 32, 64, 64, 7, 128, 200]));
   }
 
-  floatType() {
+  floatType(): Type {
     const formats = ["half", "bfloat", "float", "float", "double", "double", "x86_fp80", "fp128", "ppc_fp128"] as const;
     return this.module.context[this.pick(formats)];
   }
 
-  pointerType() {
+  pointerType(): Type {
     return this.module.context.pointerType(this.pick([0, 0, 0, 1, 270]));
   }
 
@@ -92,7 +95,7 @@ export class Random {
   }
 
   /** A literal struct or an array, with at least one member. */
-  aggregateType(depth = 2) {
+  aggregateType(depth = 2): ArrayType | StructType {
     const { context } = this.module;
     if (this.oneIn(2)) return context.arrayType(this.type(depth - 1), 1 + this.below(4));
     return context.structType(

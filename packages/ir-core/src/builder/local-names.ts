@@ -10,18 +10,15 @@ const MAX_NAME_BYTES = 1024;
  * written. The first holder of a name keeps it; the others get a suffix from one counter, as in LLVM: `x`, `x1`, `y2`.
  */
 export function uniqueLocalNames(fn: IrFunction): void {
+  const named = namedLocalsOf(fn);
+  if (areSurelyFine(named)) return;
+
   const taken = new Set<string>();
   const misnamed: LocalValue[] = [];
-  const claim = (value: LocalValue): void => {
-    const { size } = taken;
-    if (!fits(value.name) || taken.add(value.name).size === size) misnamed.push(value);
-  };
-  for (const argument of fn.arguments) if (argument.name !== "") claim(argument);
-  for (let block = fn.entry; block !== null; block = block.next) {
-    if (block.name !== "") claim(block);
-    for (let at = block.first; at !== null; at = at.next) if (at.name !== "" && at.type.kind !== "void") claim(at);
+  for (const value of named) {
+    if (taken.has(value.name) || !fits(value.name)) misnamed.push(value);
+    else taken.add(value.name);
   }
-
   let counter = 0;
   for (const value of misnamed) {
     let name = withSuffix(value.name, "");
@@ -29,6 +26,38 @@ export function uniqueLocalNames(fn: IrFunction): void {
     taken.add(name);
     value.name = name;
   }
+}
+
+function namedLocalsOf(fn: IrFunction): LocalValue[] {
+  const named: LocalValue[] = fn.arguments.filter(({ name }) => name !== "");
+  for (let block = fn.entry; block !== null; block = block.next) {
+    if (block.name !== "") named.push(block);
+    for (let at = block.first; at !== null; at = at.next) if (at.name !== "" && at.type.kind !== "void") named.push(at);
+  }
+  return named;
+}
+
+/** Sorting hashes is several times faster than filling a `Set`, and in most functions it settles the question. */
+function areSurelyFine(named: readonly LocalValue[]): boolean {
+  if (named.length === 0) return true;
+  const hashes = new Float64Array(named.length);
+  for (let i = 0; i < named.length; i++) {
+    const { name } = named[i]!;
+    if (!fits(name)) return false;
+    hashes[i] = hashOf(name);
+  }
+  return hashes.sort().every((hash, i) => i === 0 || hash !== hashes[i - 1]);
+}
+
+/** 53 bits, so that even a million names seldom share one. */
+function hashOf(name: string): number {
+  let low = 0;
+  let high = 0;
+  for (let i = 0; i < name.length; i++) {
+    low = Math.imul(low ^ name.charCodeAt(i), 0x01000193);
+    high = Math.imul(high ^ (high >>> 15) ^ low, 0x9e3779b1);
+  }
+  return (high >>> 11) * 2 ** 32 + (low >>> 0);
 }
 
 function fits(name: string): boolean {

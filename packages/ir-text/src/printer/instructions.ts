@@ -26,6 +26,7 @@ export class InstructionWriter {
   private readonly programAddressSpace: number;
   /** For each opcode, by its flags and packed properties, the words that come before the first type or operand. */
   private readonly heads = Object.keys(opcodes).map(() => new Map<number, Spelling>());
+  private readonly liveValues = new Map<Value, readonly Value[]>();
 
   constructor(values: OperandWriter, module: Module) {
     this.out = values.out;
@@ -310,7 +311,9 @@ export class InstructionWriter {
   private writeRelocationComment({ operands, callee }: RawInstruction): void {
     if (operands.length !== 4 || callee.kind !== "function") return;
     if (!callee.name.startsWith("llvm.experimental.gc.relocate")) return;
-    const live = liveValuesOf(operands[0]!);
+    const token = operands[0]!;
+    const live = this.liveValues.get(token) ?? liveValuesOf(token);
+    this.liveValues.set(token, live);
     const [base, derived] = operands.slice(1, 3).map((index) => index.kind === "int" && live[Number(index.compact)]);
     if (!base || !derived) return;
     this.out.text(" ; (");
