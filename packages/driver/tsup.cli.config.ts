@@ -30,6 +30,9 @@ export default defineConfig({
   clean: true,
   esbuildOptions(options) {
     options.conditions = ["@wyrm/source"];
+    // Less to read at each start. Names stay, for stack traces.
+    options.minifyWhitespace = true;
+    options.lineLimit = 120;
     // A script that is compiled from a code cache cannot use `import()`.
     options.supported = { "dynamic-import": false };
   },

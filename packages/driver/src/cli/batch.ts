@@ -2,22 +2,18 @@
  * Takes a request through all its inputs. The main thread reads files and hands their modules to lanes. Whatever order
  * the jobs end in, files are named and diagnostics told in the order of the inputs, so every run gives the same result.
  */
-import { availableParallelism } from "node:os";
 import { fileKindOf } from "@wyrm/bitcode";
 import { IrError } from "@wyrm/ir-core";
 import type { Request } from "./arguments.ts";
 import type { Input } from "./inputs.ts";
 import type { Job } from "./job.ts";
-import { Lane } from "./lane.ts";
+import { Lane, laneCount } from "./lane.ts";
 import { exitStatus, failure, type Outcome, UsageError } from "./outcome.ts";
 import type { Outputs } from "./outputs.ts";
 import { type Part, partsOf } from "./parts.ts";
 import { within } from "./paths.ts";
 import type { Reporter } from "./reporter.ts";
 import type { Target } from "./target.ts";
-
-/** Each worker starts and warms its compiler afresh, which pays only with this many bytes of input for it. */
-const BYTES_PER_WORKER = 8 * 2 ** 20;
 
 const endings = { ll: ".ll", bc: ".bc", dump: ".txt", nothing: "" } as const;
 
@@ -140,11 +136,4 @@ export class Batch {
       this.outputs.discard(target);
     }
   }
-}
-
-function laneCount(inputs: readonly Input[], asked: number | undefined): number {
-  // A lane starts its worker on its first job, so spare lanes cost little.
-  if (asked !== undefined) return Math.min(asked, 256);
-  const bytes = inputs.reduce((sum, { size }) => sum + size, 0);
-  return Math.max(1, Math.min(availableParallelism(), Math.floor(bytes / BYTES_PER_WORKER)));
 }

@@ -1,8 +1,10 @@
 /** Runs jobs one after another, on the main thread or on a worker. */
-import { totalmem } from "node:os";
+import { availableParallelism, totalmem } from "node:os";
+import { getHeapStatistics } from "node:v8";
 import { Worker } from "node:worker_threads";
 import { fileKindOf } from "@wyrm/bitcode";
 import { IrError } from "@wyrm/ir-core";
+import type { Input } from "./inputs.ts";
 import { type Job, runJob } from "./job.ts";
 import { failure, type Outcome } from "./outcome.ts";
 import { errorCode } from "./streams.ts";
@@ -10,11 +12,21 @@ import { errorCode } from "./streams.ts";
 /** Bitcode holds as much IR as this many times its size in text. */
 const BITCODE_DENSITY = 5;
 
-/**
- * A module of this much text always gets a worker. A worker that runs out of heap can be reported, while the main
- * thread would crash, and the main thread stays free to answer an interrupt.
- */
-const HEAVY_JOB = 4 * 2 ** 20;
+/** Text of this size takes long enough that the main thread should stay free to answer an interrupt. */
+const SLOW_JOB = 16 * 2 ** 20;
+/** Usual text needs about 5 bytes of heap for each of its own, and dense text several times that. */
+const HEAP_PER_BYTE = 64;
+
+/** Each worker compiles the hot code afresh, which costs about as much as the work on this much text. */
+const TEXT_PER_WORKER = 16 * 2 ** 20;
+const MAX_LANES = 256;
+
+/** As many lanes as were asked for, or else as many as pay. A lane starts no worker until it has a job. */
+export function laneCount(inputs: readonly Input[], asked: number | undefined): number {
+  if (asked !== undefined) return Math.min(asked, MAX_LANES);
+  const text = inputs.reduce((sum, { path, size }) => sum + size * (path.endsWith(".ll") ? 1 : BITCODE_DENSITY), 0);
+  return Math.max(1, Math.min(availableParallelism(), Math.floor(text / TEXT_PER_WORKER)));
+}
 
 export class Lane {
   private readonly mayUseMainThread: boolean;
@@ -26,8 +38,7 @@ export class Lane {
 
   /** Never rejects. */
   run(job: Job): Promise<Outcome> {
-    const weight = job.bytes.length * (fileKindOf(job.bytes) === null ? 1 : BITCODE_DENSITY);
-    if (!this.mayUseMainThread || weight >= HEAVY_JOB) return this.runOnWorker(job);
+    if (!this.mayUseMainThread || isHeavy(job)) return this.runOnWorker(job);
     // Signals are handled only on a turn of the event loop.
     return new Promise((resolve) => setImmediate(resolve, runJob(job)));
   }
@@ -55,6 +66,12 @@ export class Lane {
       worker.postMessage({ ...job, bytes }, [bytes.buffer as ArrayBuffer]);
     });
   }
+}
+
+/** A worker that runs out of heap can be reported, while the main thread would crash. */
+function isHeavy({ bytes }: Job): boolean {
+  const size = bytes.length * (fileKindOf(bytes) === null ? 1 : BITCODE_DENSITY);
+  return size >= SLOW_JOB || size * HEAP_PER_BYTE >= getHeapStatistics().heap_size_limit;
 }
 
 function startWorker(): Worker {
