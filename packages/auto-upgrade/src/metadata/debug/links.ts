@@ -12,9 +12,13 @@ type Description = DINode<"DIGlobalVariable">;
 const FULL_DEBUG = 1;
 
 export function linkSubprograms(edit: DebugEdit, isEarly: boolean): void {
-  // LLVM 3.7 did not ask for `distinct`. Readers refuse its absence in input that is certainly later.
+  const { format, latest } = edit.module.origin;
+  // Only LLVM 3.7 did not ask for `distinct`. A file with no list of units and no other sign of it has just forgotten.
+  const mayOmitDistinct = format !== "text" || latest < 3.9 || edit.module.namedMetadata.has("llvm.dbg.cu");
   const makeDistinct = (node: DINode<"DICompileUnit"> | Subprogram): void => {
     if (node.isDistinct) return;
+    if (!mayOmitDistinct)
+      edit.upgrade.refuse("invalid", `this ${node.kind} must be marked 'distinct'`, node.sourceOffset);
     rawNode(node).isDistinct = true;
     edit.changed(subprogramLinks, node);
   };
@@ -27,8 +31,7 @@ export function linkSubprograms(edit: DebugEdit, isEarly: boolean): void {
     }
     unit.set("subprograms", null);
     // Text could leave the kind out, and zero did not yet mean "emit nothing".
-    if (isEarly && edit.module.origin.format === "text" && unit.get("emissionKind") === 0)
-      unit.set("emissionKind", FULL_DEBUG);
+    if (isEarly && format === "text" && unit.get("emissionKind") === 0) unit.set("emissionKind", FULL_DEBUG);
     edit.changed(subprogramLinks, unit);
   }
   for (const subprogram of edit.all("DISubprogram")) {
@@ -45,6 +48,7 @@ export function linkSubprograms(edit: DebugEdit, isEarly: boolean): void {
 
 export function linkGlobals(edit: DebugEdit): void {
   const { module, likeLlvm } = edit.upgrade;
+  // Unless it computes something, LLVM makes one expression for the unit and another for the global.
   const expressions = new Map<Description, MetadataNode>();
   const wrap = (variable: Description, expr: Element = module.diExpression()): MetadataNode => {
     const expression = module.diNode("DIGlobalVariableExpression", { var: variable, expr }, true);
@@ -61,7 +65,7 @@ export function linkGlobals(edit: DebugEdit): void {
     const isNumber = isConstant(value) && value.kind === "int" && value.type.bits <= 64;
     const computation = isNumber ? module.diExpression([CONSTU, value.unsigned, STACK_VALUE]) : value;
     const expression = isNode(computation) ? wrap(variable, computation) : wrap(variable);
-    expressions.set(variable, expression);
+    if (!likeLlvm || isNode(computation)) expressions.set(variable, expression);
     if (isConstant(value) && value.kind === "variable") addTo(attached, value, expression);
   }
   for (const expression of edit.all("DIGlobalVariableExpression")) {
@@ -73,7 +77,6 @@ export function linkGlobals(edit: DebugEdit): void {
   const isBare = (node: Element): node is Description => isNode(node, "DIGlobalVariable");
   const expressionFor = (variable: Description): MetadataNode => {
     const expression = expressions.get(variable) ?? wrap(variable);
-    // LLVM makes one for the unit and another for the global.
     if (!likeLlvm) expressions.set(variable, expression);
     return expression;
   };

@@ -44,9 +44,10 @@ export function upgradeDebugInfo(upgrade: Upgrade): void {
   linkSubprograms(edit, isEarly);
   linkGlobals(edit);
   moveLocalImports(edit);
-  removeOldFields(edit);
-  if (mends || !likeLlvm) repairNodes(edit, mends);
   if (!isTuples) upgradeExpressions(edit);
+  removeOldFields(edit);
+  // Where LLVM can read the input, to be like it is to leave the faults for which it discards debug info.
+  if (mends || !likeLlvm || (!isLikeBitcodeReader && module.origin.latest < 4)) repairNodes(edit, mends);
   if (edit.hasChanged) uniqueMetadata(module);
   if (mends) settleLocations(upgrade);
 
