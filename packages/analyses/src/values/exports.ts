@@ -1,1 +1,10 @@
-export {};
+export { type ConstantOffset, constantOffsetOf, underlyingObjectOf } from "./addresses.ts";
+export { knownAlignOf } from "./alignment.ts";
+export { factsOf, type ValueFacts } from "./facts.ts";
+export { type KnownBits, knownBitsOf } from "./known-bits.ts";
+export { isKnownNonZero } from "./non-zero.ts";
+export type { ValueRange } from "./range.ts";
+export { rangeOf } from "./ranges.ts";
+export { signBitsOf } from "./sign-bits.ts";
+export { isDereferenceable, isSafeToSpeculate } from "./speculation.ts";
+export { isWellDefined } from "./well-defined.ts";

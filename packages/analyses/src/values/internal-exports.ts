@@ -1,1 +1,6 @@
-export {};
+export { fixedSizeOf, type Gep, type GepParts, gepPartsOf, hasGepFlag, isGep, objectSizeOf } from "./addresses.ts";
+export { alignAfter } from "./alignment.ts";
+export { isNullValid } from "./facts.ts";
+export { maskOf, significantBits, trailingOnes, uniformIntOf } from "./integers.ts";
+export { type Bounds, boundsOf, fullRange, mayOverflow } from "./range.ts";
+export { mayCreatePoison } from "./well-defined.ts";
