@@ -1,0 +1,118 @@
+/** Keeping flags, metadata, call attributes and locations true when instructions are merged or moved. */
+import {
+  type Attribute,
+  AttributeList,
+  AttributeSet,
+  type DINode,
+  type Instruction,
+  isCall,
+  isNode,
+  type MetadataNode,
+} from "@wyrm/ir-core";
+import { FLAG_MASK, rawInstruction } from "@wyrm/ir-core/internal";
+
+const words = (list: string): ReadonlySet<string> => new Set(list.split(/\s+/));
+
+/** Metadata that promises nothing about a value or about memory. */
+const remarks = words(`prof unpredictable annotation DIAssignID llvm.loop srcloc heapallocsite pcsections memprof
+  callsite callee_type`);
+/** Metadata that at worst makes the result poison, or less precise. */
+const harmlessPromises = words("range nonnull align fpmath");
+/** Attributes whose breach is undefined behaviour. */
+const strictAttributes = words(`noundef dereferenceable dereferenceable_or_null noalias writable initializes
+  dead_on_unwind dead_on_return`);
+/** The other attributes that only promise. The rest say how to make the call, or forbid something. */
+const mildAttributes = words(`nonnull align range nofpclass captures readnone readonly writeonly returned nofree memory
+  nounwind willreturn noreturn nosync nocallback norecurse mustprogress speculatable cold hot`);
+
+/** Whether an attribute of the set may be left out. With an argument that is passed in memory, `align` may not. */
+function isPromise({ kind, name }: Attribute, set: AttributeSet): boolean {
+  if (name === "align" && set.items.some((item) => item.kind === "type" && item.name !== "elementtype")) return false;
+  return kind !== "string" && (strictAttributes.has(name) || mildAttributes.has(name));
+}
+
+function sharedPromises(kept: AttributeSet, other: AttributeSet): AttributeSet {
+  if (kept === other) return kept;
+  const keyOf = (item: Attribute): string => AttributeSet.of([item]).key;
+  return kept.filter(
+    (item) => !isPromise(item, kept) || other.items.some((its) => its.name === item.name && keyOf(its) === keyOf(item)),
+  );
+}
+
+/** Leaves on `kept` only what `replaced` promises too, so that it can take over the users of that equal instruction. */
+export function mergeFacts(kept: Instruction, replaced: Instruction): void {
+  rawInstruction(kept).flagBits &= rawInstruction(replaced).flagBits | ~FLAG_MASK;
+  if (kept.attachments.length > 0 && kept.attachments !== replaced.attachments) {
+    kept.attachments = kept.attachments.filter(
+      ({ kind, node }) => remarks.has(kind) || replaced.getMetadata(kind) === node,
+    );
+  }
+  if (!isCall(kept)) return;
+  const own = kept.attributes;
+  const other = isCall(replaced) ? replaced.attributes : AttributeList.empty;
+  if (own === other) return;
+  kept.attributes = new AttributeList(
+    sharedPromises(own.fn, other.fn),
+    sharedPromises(own.result, other.result),
+    own.parameters.map((set, index) => sharedPromises(set, other.parameter(index))),
+  );
+}
+
+/** Drops what would make an instruction undefined behaviour where it did not run before. It may still give poison. */
+export function dropFactsForSpeculation(instruction: Instruction): void {
+  if (instruction.attachments.length > 0) {
+    instruction.attachments = instruction.attachments.filter(
+      ({ kind }) => remarks.has(kind) || harmlessPromises.has(kind),
+    );
+  }
+  if (!isCall(instruction) || instruction.attributes.isEmpty) return;
+  const soften = (set: AttributeSet): AttributeSet =>
+    set.filter(({ kind, name }) => kind === "string" || !strictAttributes.has(name));
+  const { fn, result, parameters } = instruction.attributes;
+  instruction.attributes = new AttributeList(fn, soften(result), parameters.map(soften));
+}
+
+/** A scope, and the call through which it was inlined. */
+interface Frame {
+  readonly scope: MetadataNode;
+  readonly inlinedAt: MetadataNode | null;
+  /** The place within the scope. */
+  readonly location: DINode<"DILocation">;
+}
+
+/** How many of the scopes around a location are searched. */
+const MAX_FRAMES = 64;
+
+function framesAround(innermost: MetadataNode): Frame[] {
+  const frames: Frame[] = [];
+  let location: unknown = innermost;
+  while (isNode(location, "DILocation") && frames.length < MAX_FRAMES) {
+    const inlinedAt = location.get("inlinedAt");
+    let scope: unknown = location.get("scope");
+    while (isNode(scope) && frames.length < MAX_FRAMES) {
+      frames.push({ scope, inlinedAt, location });
+      scope = scope.kind === "DILexicalBlock" || scope.kind === "DILexicalBlockFile" ? scope.get("scope") : null;
+    }
+    location = inlinedAt;
+  }
+  return frames;
+}
+
+/**
+ * The location of one instruction that stands for two: in the innermost scope around both, on line 0 unless they share
+ * a line. It is null only if one of them is, so a merged call keeps the location that it must have.
+ */
+export function mergeLocations(a: MetadataNode | null, b: MetadataNode | null): MetadataNode | null {
+  if (a === null || b === null) return null;
+  if (a === b) return a;
+  const others = framesAround(b);
+  for (const { scope, inlinedAt, location } of framesAround(a)) {
+    const other = others.find((frame) => frame.scope === scope && frame.inlinedAt === inlinedAt)?.location;
+    if (other === undefined) continue;
+    const line = location.get("line") === other.get("line") ? location.get("line") : 0;
+    const column = line !== 0 && location.get("column") === other.get("column") ? location.get("column") : 0;
+    return a.module.diNode("DILocation", { line, column, scope, inlinedAt });
+  }
+  if (a.kind !== "DILocation") return a;
+  return a.module.diNode("DILocation", { line: 0, scope: a.get("scope"), inlinedAt: a.get("inlinedAt") });
+}
