@@ -1,0 +1,77 @@
+/**
+ * Type-based aliasing, from `!tbaa` tags. A tag names the outermost type accessed, the scalar in it and its offset.
+ * Two accesses overlap only if the path down from one's outer type, and on up through the scalar's ancestors, meets
+ * the other's outer type at the other's offset. Tags in the layout with sizes tell nothing here.
+ */
+import { type Instruction, isConstant, isNode, type Metadata, type MetadataNode } from "@wyrm/ir-core";
+import { MetadataRule } from "./rule.ts";
+
+const DEPTH_BUDGET = 64;
+
+type Element = Metadata | null | undefined;
+
+/** An offset within a type. */
+interface Step {
+  readonly type: Element;
+  readonly offset: number;
+}
+
+/** From a tag's outer type to the root. */
+interface Path {
+  readonly steps: readonly Step[];
+  readonly scalar: Element;
+}
+
+export function elementsOf(node: Element): readonly Element[] {
+  return isNode(node, "tuple") ? node.elements : [];
+}
+
+function numberIn(element: Element): number {
+  return isConstant(element) && element.kind === "int" ? Number(element.unsigned) : 0;
+}
+
+function pathOf(tag: MetadataNode): Path | null {
+  const [outer, scalar, start] = elementsOf(tag);
+  if (typeof elementsOf(scalar)[0] !== "string") return null;
+  const steps: Step[] = [{ type: outer, offset: numberIn(start) }];
+  while (steps.length < DEPTH_BUDGET) {
+    const { type, offset } = steps.at(-1)!;
+    const parts = elementsOf(type);
+    if (!isNode(parts[1])) return steps.some((step) => step.type === scalar) ? { steps, scalar } : null;
+    let field = 1;
+    while (field + 3 < parts.length && numberIn(parts[field + 3]) <= offset) field += 2;
+    steps.push({ type: parts[field], offset: offset - numberIn(parts[field + 1]) });
+  }
+  return null;
+}
+
+/** Whether `inner` may name what `outer` does, or what `outer` is a kind of. */
+function passesThrough(outer: Path, inner: Path): boolean {
+  const { type, offset } = inner.steps[0]!;
+  return outer.steps.some((step) => step.type === type && (step.offset === offset || type === inner.scalar));
+}
+
+export class TypeRule extends MetadataRule {
+  private readonly paths = new Map<MetadataNode, Path | null>();
+
+  private pathOf(tag: MetadataNode): Path | null {
+    if (!this.paths.has(tag)) this.paths.set(tag, pathOf(tag));
+    return this.paths.get(tag) ?? null;
+  }
+
+  protected areApart(a: Instruction, b: Instruction): boolean {
+    const firstTag = a.getMetadata("tbaa");
+    const secondTag = b.getMetadata("tbaa");
+    if (firstTag === null || secondTag === null || firstTag === secondTag) return false;
+    const first = this.pathOf(firstTag);
+    const second = this.pathOf(secondTag);
+    if (first === null || second === null || first.steps.at(-1)!.type !== second.steps.at(-1)!.type) return false;
+    return !passesThrough(first, second) && !passesThrough(second, first);
+  }
+}
+
+/** Whether an access's tag marks the memory as constant. */
+export function hasConstantTag(access: Instruction): boolean {
+  const [, scalar, , mark] = elementsOf(access.getMetadata("tbaa"));
+  return typeof elementsOf(scalar)[0] === "string" && numberIn(mark) === 1;
+}
