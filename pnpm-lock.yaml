@@ -257,6 +257,9 @@ importers:
 
   packages/driver:
     dependencies:
+      '@wyrm/analyses':
+        specifier: workspace:^
+        version: link:../analyses
       '@wyrm/auto-upgrade':
         specifier: workspace:^
         version: link:../auto-upgrade
@@ -269,6 +272,9 @@ importers:
       '@wyrm/ir-text':
         specifier: workspace:^
         version: link:../ir-text
+      '@wyrm/transforms':
+        specifier: workspace:^
+        version: link:../transforms
     devDependencies:
       '@types/cli-progress':
         specifier: ^3.11.6
@@ -312,6 +318,9 @@ importers:
       '@wyrm/analyses':
         specifier: workspace:^
         version: link:../analyses
+      fastest-levenshtein:
+        specifier: ^1.0.16
+        version: 1.0.16
     devDependencies:
       '@wyrm/ir-core':
         specifier: workspace:^
@@ -331,6 +340,9 @@ importers:
       '@wyrm/ir-core':
         specifier: workspace:^
         version: link:../../packages/ir-core
+      '@wyrm/programs':
+        specifier: workspace:^
+        version: link:../programs
       '@wyrm/testing':
         specifier: workspace:^
         version: link:../testing
@@ -352,6 +364,18 @@ importers:
       typescript:
         specifier: 6.0.3
         version: 6.0.3
+
+  tools/difftest:
+    dependencies:
+      '@wyrm/testing':
+        specifier: workspace:^
+        version: link:../testing
+      commander:
+        specifier: 14.0.3
+        version: 14.0.3
+      p-limit:
+        specifier: ^6.2.0
+        version: 6.2.0
 
   tools/fuzz:
     dependencies:
@@ -1471,6 +1495,10 @@ packages:
   fast-uri@3.1.9:
     resolution: {integrity: sha512-hS/0Wt3Ya043oKXs0sIxrMpKQITXhMLIrVAKKXi4gozGC9v7YRWVnXIZzjNPTO02M9BdxLCWqK1yRXgNziVyJQ==}
 
+  fastest-levenshtein@1.0.16:
+    resolution: {integrity: sha512-eRnCtTTtGZFpQCwhJiUOuxPQWRXVKYDn0b2PeHfXL6/Zi53SLAzAHfVhVWK2AryC/WH05kGfxhFIPvTF0SXQzg==}
+    engines: {node: '>= 4.9.1'}
+
   fastq@1.20.5:
     resolution: {integrity: sha512-+dv5giXJKX0KDuv811PTv40wzmuwvan6gane0VJdtiThfHRFUzPIKp+Q9e1kT/oanUDCgj7ppIp8X2E2JWt8KQ==}
 
@@ -1769,6 +1797,10 @@ packages:
   p-limit@2.3.0:
     resolution: {integrity: sha512-//88mFWSJx8lxCzwdAABTJL2MyWB12+eIY7MDL2SqLmAkeKU9qxRvWuSyTjm3FUmpBEMuFfckAIqEaVGUDxb6w==}
     engines: {node: '>=6'}
+
+  p-limit@6.2.0:
+    resolution: {integrity: sha512-kuUqqHNUqoIWp/c467RI4X6mmyuojY5jGutNU0wVTmEOOfcuwLqyMVoAi9MKi2Ak+5i9+nhmrK4ufZE8069kHA==}
+    engines: {node: '>=18'}
 
   p-locate@4.1.0:
     resolution: {integrity: sha512-R79ZZ/0wAxKGu3oYMlz8jy/kbhsNrS7SKZ7PxEHBgJ5+F2mtFW2fK2cOtBh1cHYkQsbzFV7I+EoRKe6Yt0oK7A==}
@@ -2169,6 +2201,10 @@ packages:
     resolution: {integrity: sha512-hUrmaWBdVDcxvYqnyh09zunKzROWjbZTiNy8dBEjkS7ehEDQibXJ7XvlmtbwuTclUiIyN+CyXQD4Vmko8fNm8w==}
     engines: {node: '>=8'}
     hasBin: true
+
+  yocto-queue@1.2.2:
+    resolution: {integrity: sha512-4LCcse/U2MHZ63HAJVE+v71o7yOdIe4cZ70Wpf8D/IyjDKYQLV5GD46B+hSTjJsvV5PztjvHoU580EftxjDZFQ==}
+    engines: {node: '>=12.20'}
 
 snapshots:
 
@@ -3057,6 +3093,8 @@ snapshots:
 
   fast-uri@3.1.9: {}
 
+  fastest-levenshtein@1.0.16: {}
+
   fastq@1.20.5:
     dependencies:
       reusify: 1.1.0
@@ -3301,6 +3339,10 @@ snapshots:
   p-limit@2.3.0:
     dependencies:
       p-try: 2.2.0
+
+  p-limit@6.2.0:
+    dependencies:
+      yocto-queue: 1.2.2
 
   p-locate@4.1.0:
     dependencies:
@@ -3644,3 +3686,5 @@ snapshots:
     dependencies:
       siginfo: 2.0.0
       stackback: 0.0.2
+
+  yocto-queue@1.2.2: {}

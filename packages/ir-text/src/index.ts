@@ -1,2 +1,2 @@
-export { printModule, writeModule } from "./printer/print-module.ts";
+export { printFunction, printModule, writeModule } from "./printer/print-module.ts";
 export { type ParseOptions, parseModule } from "./reader/parse-module.ts";

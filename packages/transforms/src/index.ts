@@ -1,4 +1,6 @@
 export { passes } from "./pass-table.ts";
+export { parsePipeline } from "./runner/parse-pipeline.ts";
+export { pipelines } from "./runner/pipelines.ts";
 export {
   type BottomUp,
   type Pipeline,

@@ -7,7 +7,7 @@ import { fileURLToPath } from "node:url";
 import { parseModule, printModule } from "@wyrm/ir-text";
 import { runTool, testWithTools } from "@wyrm/testing";
 import { expect } from "vitest";
-import { passes, runPipeline } from "../src/index.ts";
+import { parsePipeline, runPipeline } from "../src/index.ts";
 
 const folder = new URL("passes/", import.meta.url);
 const test = testWithTools("FileCheck-22", "llvm-as-22", "lli-22");
@@ -27,11 +27,7 @@ for (const name of readdirSync(folder, { recursive: true }).filter((file) => fil
     if (isProgram) expectSuccess("lli-22", [], source);
     for (const [, list, flags] of runs) {
       const module = parseModule(source, { fileName: name });
-      runPipeline(
-        module,
-        list.split(",").map((pass) => passes[pass]),
-        { verifyEach: true },
-      );
+      runPipeline(module, parsePipeline(list), { verifyEach: true });
       const output = printModule(module);
       expectSuccess("FileCheck-22", [path, ...flags.split(" ").filter(Boolean)], output);
       if (isProgram) expectSuccess("lli-22", [], output);

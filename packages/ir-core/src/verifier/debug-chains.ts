@@ -2,19 +2,24 @@
 import { type DINode, isNode, type MetadataNode } from "../metadata/nodes.ts";
 import type { Module } from "../module.ts";
 import { integerIn } from "./metadata-queries.ts";
+import { withRoomFor } from "./verdicts.ts";
 
 class ChainEnds {
   private readonly module: Module;
   /** What a node leads on to, or undefined if it is an end. */
   private readonly next: (node: MetadataNode) => unknown;
   /** By node id: the id of the chain's end plus one, -1 if it has none, or 0 if that is not yet known. */
-  private readonly ends: Int32Array;
+  private ends: Int32Array;
   private readonly trail: number[] = [];
 
   constructor(module: Module, next: (node: MetadataNode) => unknown) {
     this.module = module;
     this.next = next;
     this.ends = new Int32Array(module.metadataIdLimit);
+  }
+
+  grow(): void {
+    this.ends = withRoomFor(this.ends, this.module.metadataIdLimit);
   }
 
   endOf(start: unknown): MetadataNode | null {
@@ -45,6 +50,11 @@ export class DebugChains {
     this.types = new ChainEnds(module, (type) =>
       type.kind === "DIDerivedType" && statedSize(type) === 0 ? type.get("baseType") : undefined,
     );
+  }
+
+  grow(): void {
+    this.scopes.grow();
+    this.types.grow();
   }
 
   /** The subprogram that a local scope is in. For a location, the one that it has been inlined into. */

@@ -65,7 +65,7 @@ export class DebugChecker {
     if (!node.isDistinct) return "must be distinct, since the function has a body";
     const other = this.describedFunctions.get(node);
     this.describedFunctions.set(node, fn);
-    return other === undefined ? null : `already describes ${valueName(other)}`;
+    return other === undefined || other === fn ? null : `already describes ${valueName(other)}`;
   }
 
   /** Starts on the body of a function. */

@@ -54,9 +54,9 @@ export class FaultLog {
     this.findings.push({ problem, offset, global, concernsDebugInfo });
   }
 
-  /** In the order of the input. Where there is no line to point at, the message names the enclosing global. */
-  faults(origin: Origin): Fault[] {
-    const findings = this.findings.toSorted((a, b) => a.offset - b.offset);
+  /** Empties the log, in the order of the input. Where there is no line, the message names the enclosing global. */
+  takeFaults(origin: Origin): Fault[] {
+    const findings = this.findings.splice(0).sort((a, b) => a.offset - b.offset);
     return findings.map(({ problem, offset, global, concernsDebugInfo }) => {
       const at = origin.locate(offset);
       const name = global === null || (at !== null && "line" in at) ? "" : valueName(global);

@@ -10,6 +10,7 @@ import { FieldChecker } from "./debug-fields.ts";
 import { debugNodeProblem } from "./debug-nodes.ts";
 import type { FaultLog, Problem } from "./faults.ts";
 import { isInteger } from "./metadata-queries.ts";
+import { withRoomFor } from "./verdicts.ts";
 import { valueName } from "./wording.ts";
 
 export class MetadataChecker {
@@ -19,7 +20,7 @@ export class MetadataChecker {
   private readonly module: Module;
   private readonly constants: ConstantChecker;
   private readonly log: FaultLog;
-  private readonly isVisited: Uint8Array;
+  private isVisited: Int32Array;
   private readonly fields = new FieldChecker();
   private readonly pending: RawNode[] = [];
 
@@ -28,7 +29,13 @@ export class MetadataChecker {
     this.constants = constants;
     this.log = log;
     this.chains = new DebugChains(module);
-    this.isVisited = new Uint8Array(module.metadataIdLimit);
+    this.isVisited = new Int32Array(module.metadataIdLimit);
+  }
+
+  /** Makes room for the nodes that the module has gained. */
+  grow(): void {
+    this.isVisited = withRoomFor(this.isVisited, this.module.metadataIdLimit);
+    this.chains.grow();
   }
 
   /** Checks `root` and all that it leads to. Only `!dbg`, `!llvm.loop` and named metadata may lead to locations. */

@@ -30,3 +30,11 @@ export function firstProblem<T>(items: readonly T[], check: (item: T, index: num
   }
   return null;
 }
+
+/** The table, or a longer copy if it has no room for `limit` entries. */
+export function withRoomFor(table: Int32Array, limit: number): Int32Array {
+  if (limit <= table.length) return table;
+  const longer = new Int32Array(Math.max(limit, 2 * table.length));
+  longer.set(table);
+  return longer;
+}

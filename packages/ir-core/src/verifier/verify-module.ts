@@ -1,3 +1,4 @@
+import type { IrFunction } from "../function.ts";
 import type { Module } from "../module.ts";
 import { checkAliases, checkIFuncs } from "./aliases.ts";
 import { BodyChecker } from "./body.ts";
@@ -30,5 +31,22 @@ export function verifyModule(module: Module): Fault[] {
   checkIFuncs(verification);
   checkNamedMetadata(verification);
   for (const struct of module.structs) log.report(types.structProblem(struct), struct.sourceOffset);
-  return log.faults(module.origin);
+  return log.takeFaults(module.origin);
+}
+
+/**
+ * A function that verifies one function of the module, again and again while bodies change, at a cost that depends on
+ * that function alone. It examines each type, constant and node only once, so it does not notice that one has been
+ * edited or that a global has been removed: make a new one then.
+ */
+export function functionVerifier(module: Module): (fn: IrFunction) => Fault[] {
+  const verification = new Verification(module);
+  const bodies = new BodyChecker(verification);
+  return (fn) => {
+    void fn.entry;
+    verification.metadata.grow();
+    checkFunction(fn, verification);
+    bodies.check(fn);
+    return verification.log.takeFaults(module.origin);
+  };
 }

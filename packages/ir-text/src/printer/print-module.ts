@@ -1,5 +1,5 @@
 /** Writes a module as `llvm-dis` of LLVM 22 does, in one walk that numbers metadata and attribute groups on its way. */
-import { bytesOfText, type Comdat, IrError, type Module } from "@wyrm/ir-core";
+import { bytesOfText, type Comdat, IrError, type IrFunction, type Module } from "@wyrm/ir-core";
 import { quoteName, quoteString, rawNode } from "@wyrm/ir-core/internal";
 import { GlobalWriter } from "./globals.ts";
 import { OperandWriter } from "./operands.ts";
@@ -11,9 +11,24 @@ const MAX_STRING_LENGTH = 2 ** 29 - 24;
 
 /** The module as IR text. For a large module, `writeModule` is faster and has no limit on size. */
 export function printModule(module: Module): string {
+  return textOf((sink) => writeModule(module, sink));
+}
+
+/** One function as IR text, for people to read. Metadata and attribute groups are numbered afresh, and not defined. */
+export function printFunction(fn: IrFunction): string {
+  const { module } = fn;
+  loadWhole(module);
+  return textOf((sink) => {
+    const out = new Output(sink);
+    new GlobalWriter(new OperandWriter(out, module), module).writeFunction(fn);
+    out.flush();
+  });
+}
+
+function textOf(write: (sink: (chunk: Uint8Array) => void) => void): string {
   const decoder = new TextDecoder();
   let text = "";
-  writeModule(module, (chunk) => {
+  write((chunk) => {
     if (text.length + chunk.length > MAX_STRING_LENGTH) {
       throw new IrError("unsupported", null, "the module's text is too long for one string; use writeModule");
     }

@@ -3,6 +3,7 @@ import { callGraph } from "@wyrm/analyses";
 import {
   AnalysisCache,
   type Change,
+  type Fault,
   type GlobalValue,
   type Instruction,
   IrError,
@@ -13,6 +14,7 @@ import {
   type Place,
   verifyModule,
 } from "@wyrm/ir-core";
+import { functionVerifier } from "@wyrm/ir-core/internal";
 
 /** Passes in order. Adjacent function passes all run on one function before the next. */
 export type Pipeline = readonly (Pass | BottomUp)[];
@@ -75,6 +77,8 @@ class Runner implements PassContext {
   private readonly options: RunOptions;
   private stepCount = 0;
   private passName = "";
+  /** Made on first need, and kept for one walk over the functions. */
+  private verifyFunction: ((fn: IrFunction) => Fault[]) | null = null;
 
   constructor(module: Module, options: RunOptions) {
     this.module = module;
@@ -88,16 +92,15 @@ class Runner implements PassContext {
       const group = [];
       for (let next = pipeline[index]; next?.unit === "function"; next = pipeline[++index]) group.push(next);
       if (first.unit === "function") {
-        for (const fn of [...module.functions]) this.runOnCycle(group, [fn]);
+        this.walk(
+          group,
+          module.functions.map((fn) => [fn]),
+        );
         continue;
       }
       index++;
-      if (first.unit === "module") {
-        this.step(first, null, () => first.run(module, this));
-      } else {
-        const passes = first.unit === "cycle" ? [first] : first.passes;
-        for (const cycle of this.analyses.get(callGraph, module).cycles) this.runOnCycle(passes, cycle);
-      }
+      if (first.unit === "module") this.step(first, null, () => first.run(module, this));
+      else this.walk(first.unit === "cycle" ? [first] : first.passes, this.analyses.get(callGraph, module).cycles);
     }
   }
 
@@ -112,6 +115,17 @@ class Runner implements PassContext {
       message: message(),
       at: this.module.origin.locate(subject.sourceOffset),
     });
+  }
+
+  private walk(passes: BottomUp["passes"], cycles: readonly (readonly IrFunction[])[]): void {
+    for (const cycle of cycles) this.runOnCycle(passes, cycle);
+    if (this.verifyFunction === null) return;
+    // A pass may have broken something outside the functions that it was given.
+    this.verifyFunction = null;
+    const [fault] = verifyModule(this.module);
+    if (fault === undefined) return;
+    const names = [...new Set(passes.map(({ name }) => name))].join(" or ");
+    throw new IrError("internal", fault.at, `the pass ${names} left invalid IR elsewhere: ${fault.problem}`);
   }
 
   private runOnCycle(passes: BottomUp["passes"], cycle: readonly IrFunction[]): void {
@@ -138,8 +152,14 @@ class Runner implements PassContext {
     if (change !== "none") for (const unit of functions ?? [this.module]) this.settle(unit, change);
     this.options.afterStep?.(step, change);
     if (change === "none" || !this.options.verifyEach) return;
-    const [fault] = verifyModule(this.module, functions === null ? {} : { functions });
+    const [fault] = this.faultsIn(functions);
     if (fault !== undefined) throw this.blame(step, `left invalid IR: ${fault.problem}`, fault);
+  }
+
+  private faultsIn(functions: Step["functions"]): Fault[] {
+    if (functions === null) return verifyModule(this.module);
+    this.verifyFunction ??= functionVerifier(this.module);
+    return functions.flatMap(this.verifyFunction);
   }
 
   private settle(unit: IrFunction | Module, change: Change): void {

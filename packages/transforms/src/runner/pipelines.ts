@@ -1,0 +1,37 @@
+import { passes } from "../pass-table.ts";
+import type { BottomUp, Pipeline } from "./run-pipeline.ts";
+
+const { adce, dse, globaldce, globalopt, gvn, inline, instcombine, licm, memcpyopt, sccp, simplifycfg, sroa } = passes;
+const {
+  "early-cse": earlyCse,
+  "function-attrs": functionAttrs,
+  "loop-rotate": loopRotate,
+  "loop-unroll-full": loopUnrollFull,
+} = passes;
+
+/** Each function is made small before its callers decide whether to inline it. */
+function aroundInlining(simplification: BottomUp["passes"]): Pipeline {
+  return [
+    globalopt,
+    simplifycfg,
+    sroa,
+    earlyCse,
+    instcombine,
+    simplifycfg,
+    { unit: "bottom-up", passes: [inline, functionAttrs, ...simplification, functionAttrs] },
+    globalopt,
+    globaldce,
+  ];
+}
+
+const local = [sroa, earlyCse, simplifycfg, instcombine];
+const loops = [loopRotate, licm, loopUnrollFull, sroa];
+const memory = [gvn, memcpyopt, sccp, instcombine, dse];
+const cleanUp = [adce, simplifycfg];
+
+/** The standard pipelines, by level of optimisation. */
+export const pipelines: { readonly O0: Pipeline; readonly O1: Pipeline; readonly O2: Pipeline } = {
+  O0: [],
+  O1: aroundInlining([...local, ...cleanUp]),
+  O2: aroundInlining([...local, ...loops, ...memory, ...cleanUp]),
+};
