@@ -1,7 +1,6 @@
 /** Where `undef` and poison may come from. */
 import { type Constant, type Instruction, isBinary, isConstant, type Value } from "@wyrm/ir-core";
 import { hasCallAttribute } from "../calls.ts";
-import { isGep } from "./addresses.ts";
 import { factsOf } from "./facts.ts";
 import { uniformIntOf } from "./integers.ts";
 
@@ -29,7 +28,8 @@ function isDefinedByItself(value: Value): boolean {
 
 function mayBeUndefined(constant: Constant): boolean {
   if (constant.kind !== "expression") return constant.kind === "undef" || constant.kind === "poison";
-  return constant.flags.length > 0 || !(isGep(constant) ? constant.inRange === null : constant.opcode === "ptrtoint");
+  const { opcode, flags, inRange } = constant;
+  return flags.length > 0 || inRange !== null || !TOTAL_OPCODES.has(opcode);
 }
 
 /** Whether an instruction may give `undef` or poison though its operands are well defined. */
