@@ -9,8 +9,10 @@ const { Script } = require("node:vm");
 const filename = join(__dirname, "../dist-cli/wyrm.cjs");
 const cachePath = `${filename}.${process.version}-${process.platform}-${process.arch}.cache`;
 const cachedData = existsSync(cachePath) ? readFileSync(cachePath) : undefined;
-const script = new Script(`(function (require) {${readFileSync(filename, "utf8")}\n})`, { filename, cachedData });
-script.runInThisContext()(require);
+const source = `(function (require, importModule) {${readFileSync(filename, "utf8")}\n})`;
+const script = new Script(source, { filename, cachedData });
+// Such a script cannot use `import()` itself, and plugins are ES modules.
+script.runInThisContext()(require, (url) => import(url));
 
 // For the build, which makes the cache.
 module.exports = { script, cachePath };

@@ -1,3 +1,4 @@
 export { type LoadedModule, type LoadOptions, loadModule } from "./load.ts";
+export { type OptimizeOptions, optimize } from "./optimize.ts";
 export type { Report } from "./report.ts";
 export { type OutputFormat, type Upgraded, type UpgradeOptions, upgrade } from "./upgrade.ts";

@@ -1,6 +1,6 @@
 /** The way in for every command: read, upgrade, verify. */
 import { upgradeModule } from "@wyrm/auto-upgrade";
-import { type Diagnostic, IrError, type Module, stripDebugInfo, verifyModule } from "@wyrm/ir-core";
+import { type Context, type Diagnostic, IrError, type Module, stripDebugInfo, verifyModule } from "@wyrm/ir-core";
 import { readModule } from "./read.ts";
 import { Recorder, type Report } from "./report.ts";
 
@@ -10,6 +10,8 @@ export interface LoadOptions {
   readonly fileName?: string;
   /** Make LLVM's own choices, even where they change the meaning or leave useless casts. */
   readonly likeLlvm?: boolean;
+  /** Modules that are to be linked must share one. The default is a new one. */
+  readonly context?: Context;
 }
 
 /** A current, verified module, and what it took to get there. */
@@ -30,7 +32,7 @@ export function loadModule(input: Uint8Array | string, options: LoadOptions = {}
 
 /** Leaves the report unmade, since finding its positions costs a pass over the text. */
 export function loadRecorded(input: Uint8Array | string, options: LoadOptions): { module: Module; recorder: Recorder } {
-  const module = readModule(input, options.fileName ?? "<input>");
+  const module = readModule(input, options.fileName ?? "<input>", options.context);
   const recorder = new Recorder(module.origin);
   upgradeModule(module, { likeLlvm: options.likeLlvm ?? false, listener: recorder });
   verify(module, recorder);

@@ -1,6 +1,6 @@
 /** Tells from its content what an input is, and reads it. */
 import { type FileKind, findBitcode, readBitcode } from "@wyrm/bitcode";
-import { IrError, limits, type Module } from "@wyrm/ir-core";
+import { type Context, IrError, limits, type Module } from "@wyrm/ir-core";
 import { parseModule } from "@wyrm/ir-text";
 import { describeForeign } from "./foreign.ts";
 
@@ -24,22 +24,22 @@ export function noBitcodeError(kind: FileKind, file: string): IrError {
 }
 
 /** Reads an input that holds exactly one module. */
-export function readModule(input: Uint8Array | string, file: string): Module {
+export function readModule(input: Uint8Array | string, file: string, context?: Context): Module {
   checkFileSize(input.length, file);
-  if (typeof input === "string") return readText(input, file);
+  if (typeof input === "string") return readText(input, file, context);
   const { kind, modules } = findBitcode(input, file);
-  if (kind === null) return readText(input, file);
+  if (kind === null) return readText(input, file, context);
   const [only] = modules;
   if (only === undefined) throw noBitcodeError(kind, file);
   if (modules.length > 1) {
     throw new IrError("unsupported", { file }, `expected one module, found ${modules.length}; findBitcode lists them`);
   }
-  return readBitcode(only.bytes, { fileName: only.displayName });
+  return readBitcode(only.bytes, { fileName: only.displayName, context });
 }
 
-function readText(input: Uint8Array | string, file: string): Module {
+function readText(input: Uint8Array | string, file: string, context?: Context): Module {
   try {
-    return parseModule(input, { fileName: file });
+    return parseModule(input, { fileName: file, context });
   } catch (error) {
     if (!(error instanceof IrError)) throw error;
     const foreign = describeForeign(input);

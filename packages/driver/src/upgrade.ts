@@ -1,4 +1,5 @@
 import { writeBitcode } from "@wyrm/bitcode";
+import type { Module } from "@wyrm/ir-core";
 import { printModule } from "@wyrm/ir-text";
 import { type LoadedModule, type LoadOptions, loadModule } from "./load.ts";
 
@@ -23,6 +24,9 @@ export function upgrade<Format extends OutputFormat = "ll">(
   options: UpgradeOptions<Format> = {},
 ): Upgraded<Format> {
   const { module, warnings, report } = loadModule(input, options);
-  const output = options.emit === "bc" ? writeBitcode(module) : printModule(module);
-  return { output: output as Upgraded<Format>["output"], warnings, report };
+  return { output: emitModule(module, options.emit), warnings, report };
+}
+
+export function emitModule<Format extends OutputFormat>(module: Module, format?: Format): Upgraded<Format>["output"] {
+  return (format === "bc" ? writeBitcode(module) : printModule(module)) as Upgraded<Format>["output"];
 }

@@ -1,17 +1,19 @@
 /** The command line's grammar. */
-import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import { type Argument, Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import type { OutputFormat } from "../upgrade.ts";
 import { printable } from "./printable.ts";
 import { STDERR, STDOUT, tell } from "./streams.ts";
+import { type Drawing, drawingOptions, graphArgument, optimizationOptions, type Task } from "./tasks.ts";
 
-/** What to make of each module: IR, a listing of its bitstream, or nothing but the verdict. */
-export type Product = OutputFormat | "dump" | "nothing";
+/** What to make of each module: IR, a listing of its bitstream, a drawing, or nothing but the verdict. */
+export type Product = OutputFormat | "dump" | "dot" | "mermaid" | "nothing";
 
 export interface Request {
   /** Files and folders. `-` is standard input. */
   readonly paths: readonly string[];
   readonly product: Product;
+  readonly task?: Task;
   readonly output?: string;
   readonly outDir?: string;
   readonly likeLlvm?: boolean;
@@ -20,9 +22,10 @@ export interface Request {
   readonly jobs?: number;
 }
 
-interface Flags extends Omit<Request, "paths" | "product"> {
+interface Flags extends Omit<Request, "paths" | "product" | "task"> {
   readonly emit?: OutputFormat;
   readonly S?: boolean;
+  readonly format?: "dot" | "mermaid";
   readonly disableOutput?: boolean;
 }
 
@@ -30,12 +33,31 @@ interface Subcommand {
   readonly description: string;
   readonly options: () => Option[];
   readonly product: (flags: Flags) => Product;
+  /** What comes before the paths. */
+  readonly argument?: () => Argument;
+  readonly task?: (flags: Flags, argument: string) => Task;
 }
 
 const destinations = (): Option[] => [
   new Option("-o, --output <file>", "write to this file (default: standard output)").conflicts("outDir"),
   new Option("--out-dir <dir>", "write one file for each module, mirroring folders"),
 ];
+
+const formats = (otherwise: OutputFormat): Option[] => [
+  new Option("--emit <format>", `text or bitcode (default: by the ending of -o, else ${otherwise})`).choices([
+    "ll",
+    "bc",
+  ]),
+  new Option("-S", "the same as --emit ll").conflicts("emit"),
+];
+
+function formatOf({ emit, S, output }: Flags, otherwise: OutputFormat): OutputFormat {
+  const ending = /\.(ll|bc)$/.exec(output?.toLowerCase() ?? "")?.[1] as OutputFormat | undefined;
+  return emit ?? (S ? "ll" : (ending ?? otherwise));
+}
+
+const without = (options: Option[], ...names: string[]): Option[] =>
+  options.filter((option) => !names.includes(option.name()));
 
 const upgrading = (): Option[] => [
   new Option("--like-llvm", "make LLVM's own choices, even where they change the meaning"),
@@ -54,13 +76,8 @@ const common = (): Option[] => [
 const subcommands: Record<string, Subcommand> = {
   upgrade: {
     description: "bring IR of any era up to LLVM 22, verified",
-    options: () => [
-      ...destinations(),
-      new Option("--emit <format>", "text or bitcode (default: by the ending of -o, else ll)").choices(["ll", "bc"]),
-      new Option("-S", "the same as --emit ll").conflicts("emit"),
-      ...upgrading(),
-    ],
-    product: ({ emit, S, output }) => emit ?? (!S && output?.toLowerCase().endsWith(".bc") ? "bc" : "ll"),
+    options: () => [...destinations(), ...formats("ll"), ...upgrading()],
+    product: (flags) => formatOf(flags, "ll"),
   },
   verify: {
     description: "upgrade and verify, and write nothing",
@@ -82,6 +99,30 @@ const subcommands: Record<string, Subcommand> = {
     options: () => [...destinations(), new Option("--like-llvm").hideHelp(), new Option("--dump").hideHelp()],
     product: () => "dump",
   },
+  opt: {
+    description: "upgrade and optimise, as opt does",
+    options: () => [
+      ...optimizationOptions(),
+      ...destinations(),
+      ...formats("bc"),
+      ...without(upgrading(), "verify-each"),
+    ],
+    product: (flags) => formatOf(flags, "bc"),
+    task: (flags) => ({ ...flags, kind: "opt" }),
+  },
+  link: {
+    description: "upgrade and join modules into one, as llvm-link does",
+    options: () => without([...destinations(), ...formats("bc"), ...upgrading()], "out-dir", "report"),
+    product: (flags) => formatOf(flags, "bc"),
+    task: () => ({ kind: "link" }),
+  },
+  graph: {
+    description: "draw control flow, dominator trees or calls, for Graphviz or Mermaid",
+    argument: graphArgument,
+    options: () => [...drawingOptions(), ...destinations(), ...without(upgrading(), "disable-output")],
+    product: ({ format, output }) => format ?? (/\.(?:mmd|mermaid)$/i.test(output ?? "") ? "mermaid" : "dot"),
+    task: (flags, graph) => ({ ...flags, kind: "graph", graph: graph as Drawing["graph"] }),
+  },
 };
 
 const EXAMPLES = `
@@ -89,6 +130,7 @@ Examples:
   wyrm upgrade old.ll -o new.ll
   wyrm upgrade old/ --out-dir new/
   wyrm dis libfoo.a --out-dir ir/
+  wyrm opt -O2 a.ll -o a.bc
 
 Exit status: 0 for success, 1 for bad input, 2 for bad usage, 70 for a bug in Wyrm.`;
 
@@ -105,13 +147,19 @@ export function parseArguments(args: readonly string[]): Request | "answered" | 
       writeErr: (text) => tell(STDERR, text),
       outputError: (text, write) => write(`wyrm: ${text.split("\n").map(printable).join("\n")}`),
     });
-  for (const [name, { description, options, product }] of Object.entries(subcommands)) {
-    const command = program
-      .command(name)
-      .description(description)
+  for (const [name, { description, argument, options, product, task }] of Object.entries(subcommands)) {
+    const command = program.command(name).description(description);
+    if (argument !== undefined) command.addArgument(argument());
+    command
       .argument("[path...]", "text, bitcode, archives, object files or folders (default: - for standard input)")
-      .action((paths: string[], flags: Flags) => {
-        request = { ...flags, paths, product: flags.disableOutput ? "nothing" : product(flags) };
+      .action(() => {
+        const flags = command.opts<Flags>();
+        request = {
+          ...flags,
+          paths: command.processedArgs.at(-1),
+          product: flags.disableOutput ? "nothing" : product(flags),
+          task: task?.(flags, command.processedArgs[0]),
+        };
       });
     for (const option of [...options(), ...common()]) command.addOption(option);
   }

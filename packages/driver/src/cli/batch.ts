@@ -15,7 +15,7 @@ import { within } from "./paths.ts";
 import type { Reporter } from "./reporter.ts";
 import type { Target } from "./target.ts";
 
-const endings = { ll: ".ll", bc: ".bc", dump: ".txt", nothing: "" } as const;
+const endings = { ll: ".ll", bc: ".bc", dump: ".txt", dot: ".dot", mermaid: ".mmd", nothing: "" } as const;
 
 /** A module's place in the order, or that of an input which failed before it had any. */
 interface Turn {
@@ -48,12 +48,12 @@ export class Batch {
     this.outputs = outputs;
     this.soleTarget = soleTarget;
     this.reporter = reporter;
-    const count = soleTarget === null ? laneCount(inputs, request.jobs) : 1;
+    const count = soleTarget === null ? laneCount(inputs, request) : 1;
     this.lanes = Array.from({ length: count }, () => new Lane(count === 1));
   }
 
   async run(): Promise<void> {
-    const jobs = this.jobs();
+    const jobs = this.request.task?.kind === "link" ? this.linkJob() : this.jobs();
     const work = async (lane: Lane): Promise<void> => {
       for (const [job, turn] of jobs) {
         turn.outcome = await lane.run(job);
@@ -74,19 +74,32 @@ export class Batch {
 
   /** Reads each file only when a lane is free for it. */
   private *jobs(): Generator<[Job, Turn]> {
-    const { product, likeLlvm = false, report: wantsReport = false } = this.request;
     for (const input of this.inputs) {
       const parts = this.orFail(input.path, () => this.usablePartsOf(input)) ?? [];
       for (const { name, stem, module } of parts) {
         const target = this.orFail(name, () => this.targetFor(input, name, stem));
         if (target === undefined) continue;
-        const turn = { name, target, outcome: null };
-        this.turns.push(turn);
-        const { bytes } = module;
-        yield [{ name, bytes, hasSiblings: parts.length > 1, product, likeLlvm, wantsReport, target }, turn];
+        yield this.start({ name, bytes: module.bytes, others: [], hasSiblings: parts.length > 1, target });
       }
       this.reporter.advanceProgress();
     }
+  }
+
+  /** One job for all modules, unless an input cannot be read. */
+  private *linkJob(): Generator<[Job, Turn]> {
+    const [first, ...others] = this.inputs
+      .flatMap((input) => this.orFail(input.path, () => partsOf(input)) ?? [])
+      .map(({ name, module }) => ({ name, bytes: module.bytes }));
+    if (this.turns.length > 0) return;
+    if (first === undefined) throw new IrError("invalid", null, "there is no module to link among the inputs");
+    yield this.start({ ...first, others, hasSiblings: others.length > 0, target: this.soleTarget });
+  }
+
+  private start(job: Omit<Job, "product" | "task" | "likeLlvm" | "wantsReport">): [Job, Turn] {
+    const { product, task, likeLlvm = false, report: wantsReport = false } = this.request;
+    const turn = { name: job.name, target: job.target, outcome: null };
+    this.turns.push(turn);
+    return [{ ...job, product, task, likeLlvm, wantsReport }, turn];
   }
 
   private usablePartsOf(input: Input): Part[] {

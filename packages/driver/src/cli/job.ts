@@ -1,38 +1,45 @@
 /** The work on one module, which runs on any thread. */
 import { dumpBitcode, writeBitcode } from "@wyrm/bitcode";
+import type { Module } from "@wyrm/ir-core";
 import { writeModule } from "@wyrm/ir-text";
 import { loadRecorded } from "../load.ts";
 import type { Product } from "./arguments.ts";
 import { Excerpts } from "./excerpts.ts";
+import type { Trace } from "./opt/trace.ts";
 import { attempt, exitStatus, failure, type Message, type Outcome } from "./outcome.ts";
 import { printable } from "./printable.ts";
 import { type Target, writeTo } from "./target.ts";
+import type { Task } from "./tasks.ts";
 
-export interface Job {
+export interface Source {
   /** The name in diagnostics. */
   readonly name: string;
   readonly bytes: Uint8Array;
+}
+
+export interface Job extends Source {
+  /** The modules to link to this one. */
+  readonly others: readonly Source[];
   /** True if its file holds other modules too. */
   readonly hasSiblings: boolean;
   readonly product: Product;
+  readonly task: Task | undefined;
   readonly likeLlvm: boolean;
   readonly wantsReport: boolean;
   /** Null when the product is nothing. */
   readonly target: Target | null;
 }
 
-/** Never throws. */
-export function runJob(job: Job): Outcome {
-  let outcome: Outcome;
-  try {
-    outcome = produce(job);
-  } catch (error) {
-    outcome = failure(error, job.name);
-  }
-  return outcome.messages.length === 0 ? outcome : { ...outcome, messages: withSources(outcome.messages, job.bytes) };
+/** Never rejects. */
+export async function runJob(job: Job): Promise<Outcome> {
+  const trace: Trace = {};
+  const outcome = await produce(job, trace).catch((error) => failure(error, job.others.length > 0 ? null : job.name));
+  return { ...outcome, messages: withSources(outcome.messages, job), trace };
 }
 
-function produce({ name, bytes, hasSiblings, product, likeLlvm, wantsReport, target }: Job): Outcome {
+/** What only one command needs is loaded on demand, so that the others start sooner. */
+async function produce(job: Job, trace: Trace): Promise<Outcome> {
+  const { name, bytes, hasSiblings, product, task, likeLlvm, wantsReport, target } = job;
   const write = (fill: Parameters<typeof writeTo>[1]): void => {
     if (target === null) return;
     attempt(name, target.name === "-" ? "write to standard output" : `write ${target.name}`, () =>
@@ -46,8 +53,21 @@ function produce({ name, bytes, hasSiblings, product, likeLlvm, wantsReport, tar
     });
     return { status: exitStatus.success, messages: [] };
   }
+  const writeIr = (module: Module): void =>
+    write((sink) => (product === "bc" ? sink(writeBitcode(module)) : writeModule(module, sink)));
+  if (task?.kind === "link") {
+    const { module, warnings } = (await import("./link.ts")).link([job, ...job.others], likeLlvm);
+    writeIr(module);
+    return { status: exitStatus.success, messages: warnings };
+  }
   const { module, recorder } = loadRecorded(bytes, { fileName: name, likeLlvm });
-  write((sink) => (product === "bc" ? sink(writeBitcode(module)) : writeModule(module, sink)));
+  if (task?.kind === "opt") await (await import("./opt/optimizer.ts")).optimizeAsAsked(module, task, trace);
+  if (task?.kind === "graph") {
+    const pieces = (await import("./graph/draw.ts")).draw(module, task, product === "dot" ? "dot" : "mermaid");
+    write((sink) => pieces.forEach(sink));
+  } else {
+    writeIr(module);
+  }
   return {
     status: exitStatus.success,
     messages: recorder.warnings,
@@ -55,10 +75,13 @@ function produce({ name, bytes, hasSiblings, product, likeLlvm, wantsReport, tar
   };
 }
 
-function withSources(messages: readonly Message[], bytes: Uint8Array): Message[] {
-  const excerpts = new Excerpts(bytes);
+function withSources(messages: readonly Message[], job: Job): readonly Message[] {
+  if (messages.length === 0) return messages;
+  const excerpts = new Map([job, ...job.others].map(({ name, bytes }) => [name, new Excerpts(bytes)]));
   return messages.map((message) => {
     const { at } = message;
-    return at !== null && "line" in at ? { ...message, source: excerpts.at(at.line, at.column) } : message;
+    return at !== null && "line" in at
+      ? { ...message, source: excerpts.get(at.file)?.at(at.line, at.column) }
+      : message;
   });
 }

@@ -4,6 +4,7 @@ import { getHeapStatistics } from "node:v8";
 import { Worker } from "node:worker_threads";
 import { fileKindOf } from "@wyrm/bitcode";
 import { IrError } from "@wyrm/ir-core";
+import type { Request } from "./arguments.ts";
 import type { Input } from "./inputs.ts";
 import { type Job, runJob } from "./job.ts";
 import { failure, type Outcome } from "./outcome.ts";
@@ -11,6 +12,8 @@ import { errorCode } from "./streams.ts";
 
 /** Bitcode holds as much IR as this many times its size in text. */
 const BITCODE_DENSITY = 5;
+/** Optimising takes about this many times as long as upgrading. */
+const OPTIMIZING_EFFORT = 8;
 
 /** Text of this size takes long enough that the main thread should stay free to answer an interrupt. */
 const SLOW_JOB = 16 * 2 ** 20;
@@ -22,10 +25,14 @@ const TEXT_PER_WORKER = 16 * 2 ** 20;
 const MAX_LANES = 256;
 
 /** As many lanes as were asked for, or else as many as pay. A lane starts no worker until it has a job. */
-export function laneCount(inputs: readonly Input[], asked: number | undefined): number {
+export function laneCount(inputs: readonly Input[], { jobs: asked, task }: Request): number {
   if (asked !== undefined) return Math.min(asked, MAX_LANES);
   const text = inputs.reduce((sum, { path, size }) => sum + size * (path.endsWith(".ll") ? 1 : BITCODE_DENSITY), 0);
-  return Math.max(1, Math.min(availableParallelism(), Math.floor(text / TEXT_PER_WORKER)));
+  return Math.max(1, Math.min(availableParallelism(), Math.floor((text * effortOf(task)) / TEXT_PER_WORKER)));
+}
+
+function effortOf(task: Request["task"]): number {
+  return task?.kind === "opt" ? OPTIMIZING_EFFORT : 1;
 }
 
 export class Lane {
@@ -37,10 +44,11 @@ export class Lane {
   }
 
   /** Never rejects. */
-  run(job: Job): Promise<Outcome> {
+  async run(job: Job): Promise<Outcome> {
     if (!this.mayUseMainThread || isHeavy(job)) return this.runOnWorker(job);
+    const outcome = await runJob(job);
     // Signals are handled only on a turn of the event loop.
-    return new Promise((resolve) => setImmediate(resolve, runJob(job)));
+    return new Promise((resolve) => setImmediate(resolve, outcome));
   }
 
   /** Abandons the job under way, whose promise then never settles. */
@@ -69,9 +77,11 @@ export class Lane {
 }
 
 /** A worker that runs out of heap can be reported, while the main thread would crash. */
-function isHeavy({ bytes }: Job): boolean {
-  const size = bytes.length * (fileKindOf(bytes) === null ? 1 : BITCODE_DENSITY);
-  return size >= SLOW_JOB || size * HEAP_PER_BYTE >= getHeapStatistics().heap_size_limit;
+function isHeavy(job: Job): boolean {
+  let size = 0;
+  for (const { bytes } of [job, ...job.others])
+    size += bytes.length * (fileKindOf(bytes) === null ? 1 : BITCODE_DENSITY);
+  return size * effortOf(job.task) >= SLOW_JOB || size * HEAP_PER_BYTE >= getHeapStatistics().heap_size_limit;
 }
 
 function startWorker(): Worker {

@@ -5,5 +5,5 @@ import { runJob } from "./job.ts";
 if (isMainThread) {
   import("./run.ts").then(async ({ run }) => process.exit(await run(process.argv.slice(2))));
 } else {
-  parentPort!.on("message", (job) => parentPort!.postMessage(runJob(job)));
+  parentPort!.on("message", async (job) => parentPort!.postMessage(await runJob(job)));
 }

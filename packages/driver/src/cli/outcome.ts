@@ -3,6 +3,7 @@ import { getSystemErrorMap } from "node:util";
 import { type Diagnostic, IrError } from "@wyrm/ir-core";
 import type { Report } from "../report.ts";
 import type { Excerpt } from "./excerpts.ts";
+import type { Trace } from "./opt/trace.ts";
 
 /** A run ends with the highest status that it met. */
 export const exitStatus = { success: 0, badInput: 1, badUsage: 2, ourBug: 70 } as const;
@@ -19,6 +20,7 @@ export interface Outcome {
   readonly status: ExitStatus;
   readonly messages: readonly Message[];
   readonly report?: Report;
+  readonly trace?: Trace;
 }
 
 /** A request that cannot be carried out, whatever the input holds. */
@@ -34,7 +36,8 @@ export function failure(error: unknown, file: string | null): Outcome {
     const first: Message = { severity: "error", problem: error.problem, at: error.at ?? at };
     return { status: exitStatus.badInput, messages: [first, ...error.others] };
   }
-  const { message, stack } = error instanceof Error ? error : new Error(String(error));
+  const { message, cause, stack: ownStack } = error instanceof Error ? error : new Error(String(error));
+  const stack = cause instanceof Error ? cause.stack : ownStack;
   const problem = `internal error, which is a bug in Wyrm: ${message}`;
   return { status: exitStatus.ourBug, messages: [{ severity: "error", problem, at, stack }] };
 }

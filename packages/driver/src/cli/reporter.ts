@@ -2,6 +2,7 @@
 import { formatDiagnostic } from "@wyrm/ir-core";
 import type { SingleBar } from "cli-progress";
 import type { Request } from "./arguments.ts";
+import { traceSections } from "./opt/trace.ts";
 import { type ExitStatus, exitStatus, type Message, type Outcome } from "./outcome.ts";
 import { printable, printableJson } from "./printable.ts";
 import { reportLines } from "./report-text.ts";
@@ -23,15 +24,19 @@ export class Reporter {
   }
 
   /** Tells how the work on a module ended. `file` is null for trouble with the command line itself. */
-  add(file: string | null, { status, messages, report }: Outcome, output: string | null = null): void {
+  add(file: string | null, { status, messages, report, trace = {} }: Outcome, output: string | null = null): void {
     this.total++;
     if (status !== exitStatus.success) this.failed++;
     if (status > this.status) this.status = status;
     if (this.format === "json") {
-      tell(STDERR, `${printableJson({ file, status, output, diagnostics: messages, report })}\n`);
+      tell(STDERR, `${printableJson({ file, status, output, diagnostics: messages, report, ...trace })}\n`);
       return;
     }
-    const lines = messages.flatMap(messageLines).concat(report === undefined ? [] : reportLines(file!, report));
+    for (const lines of traceSections(file!, trace)) this.show(lines);
+    this.show(messages.flatMap(messageLines).concat(report === undefined ? [] : reportLines(file!, report)));
+  }
+
+  private show(lines: readonly string[]): void {
     if (lines.length === 0) return;
     // A message takes over the bar's line, and the bar is drawn again below it.
     tell(STDERR, `${this.bar === null ? "" : "\r\x1b[K"}${lines.map(printable).join("\n")}\n`);

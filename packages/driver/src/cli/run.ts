@@ -25,17 +25,19 @@ export async function run(args: readonly string[]): Promise<ExitStatus> {
 }
 
 async function serve(request: Request, reporter: Reporter): Promise<void> {
-  const { paths, product, output, outDir } = request;
+  const { paths, product, task, output, outDir } = request;
   const hasSoleOutput = product !== "nothing" && outDir === undefined;
+  const takesOne = hasSoleOutput && task?.kind !== "link";
   if (output === "" || outDir === "") throw new UsageError("the path of the output is empty");
-  if (hasSoleOutput && paths.length > 1) throw new UsageError(`${paths.length} inputs need --out-dir DIR`);
+  if (takesOne && paths.length > 1) throw new UsageError(`${paths.length} inputs need --out-dir DIR`);
   if (outDir !== undefined) checkOutDir(outDir);
+  if (task?.kind === "opt") await (await import("./opt/optimizer.ts")).planFor(task);
 
-  const inputs = await findInputs(request, hasSoleOutput);
+  const inputs = await findInputs(request, takesOne);
   const outputs = new Outputs(inputs);
   const soleTarget = hasSoleOutput ? outputs.named(output ?? "-") : null;
   if (soleTarget !== null && product === "bc") await refuseTerminal(soleTarget);
-  if (inputs.length > 1) await reporter.startProgress(inputs.length);
+  if (inputs.length > 1 && task?.kind !== "link") await reporter.startProgress(inputs.length);
 
   const batch = new Batch(request, inputs, outputs, soleTarget, reporter);
   // A handler could not run while a write to a pipe waits, and a stream leaves nothing to clean up.
@@ -43,11 +45,13 @@ async function serve(request: Request, reporter: Reporter): Promise<void> {
   await batch.run();
 }
 
-async function findInputs({ paths, product, outDir }: Request, hasSoleOutput: boolean): Promise<Input[]> {
+async function findInputs({ paths, product, task, outDir }: Request, takesOne: boolean): Promise<Input[]> {
   if (paths.length === 0 && (await isTerminal(STDIN))) throw new UsageError("no input; name a file or pipe one in");
   const finder = new InputFinder(outDir, product !== "dump");
-  for (const path of new Set(paths.length === 0 ? ["-"] : paths)) finder.add(path);
-  if (hasSoleOutput && finder.folder !== null) {
+  const named = paths.length === 0 ? ["-"] : paths;
+  // To link a module twice is not the same as to link it once.
+  for (const path of task?.kind === "link" ? named : new Set(named)) finder.add(path);
+  if (takesOne && finder.folder !== null) {
     throw new UsageError(`${finder.folder} is a folder, which needs --out-dir DIR`);
   }
   return finder.inputs;

@@ -18,6 +18,7 @@ function aroundInlining(simplification: BottomUp["passes"]): Pipeline {
     earlyCse,
     instcombine,
     simplifycfg,
+    globaldce,
     { unit: "bottom-up", passes: [inline, functionAttrs, ...simplification, functionAttrs] },
     globalopt,
     globaldce,

@@ -1,0 +1,17 @@
+/** `wyrm link`. */
+import { Context, type Diagnostic, IrError, type Module, verifyModule } from "@wyrm/ir-core";
+import { linkModules } from "@wyrm/transforms";
+import { loadRecorded } from "../load.ts";
+import type { Source } from "./job.ts";
+
+export function link(sources: readonly Source[], likeLlvm: boolean): { module: Module; warnings: Diagnostic[] } {
+  const context = new Context();
+  const loaded = sources.map(({ name, bytes }) => loadRecorded(bytes, { fileName: name, likeLlvm, context }));
+  const warnings = loaded.flatMap(({ recorder }) => recorder.warnings);
+  const modules = loaded.map((input) => input.module);
+  const module = linkModules(modules, { onWarning: (warning) => warnings.push(warning) });
+  // Modules that are each valid may disagree, as when a `musttail` call meets another definition.
+  const [fault] = verifyModule(module);
+  if (fault !== undefined) throw new IrError("invalid", null, `the linked module is not valid: ${fault.problem}`);
+  return { module, warnings };
+}

@@ -1,0 +1,55 @@
+/** `wyrm opt`. Only this command loads the passes. */
+import { IrError, type Module, type Pass } from "@wyrm/ir-core";
+import { internalizeExcept, type Pipeline, parsePipeline, type Step } from "@wyrm/transforms";
+import { optimizeLoaded } from "../../optimize.ts";
+import { UsageError } from "../outcome.ts";
+import type { Optimization } from "../tasks.ts";
+import type { Trace } from "./trace.ts";
+import { tracingOptions } from "./tracer.ts";
+
+interface Plan {
+  readonly pipeline: Pipeline;
+  readonly pluginPasses: readonly Pass[];
+}
+
+/** One run of the command has one task, so each thread plans once. */
+let plan: Promise<Plan> | undefined;
+
+/** Rejects if the task is wrong whatever the input. */
+export function planFor(task: Optimization): Promise<Plan> {
+  plan ??= makePlan(task);
+  return plan;
+}
+
+async function makePlan({ O = "0", passes, plugin = [], printAfter = [], ...task }: Optimization): Promise<Plan> {
+  if (plugin.length > 0 && passes === undefined) {
+    throw new UsageError("a plugin's passes run only where -passes= names them, as in -passes='default<O2>,mine'");
+  }
+  const pluginPasses: Pass[] = [];
+  for (const file of plugin) pluginPasses.push(...(await (await import("./plugins.ts")).loadPlugin(file)));
+  const extras = [internalizeExcept(task.internalizePublicApiList ?? []), ...pluginPasses];
+  try {
+    for (const name of printAfter) parsePipeline(name, extras);
+    return { pipeline: parsePipeline(passes ?? `default<O${O}>`, extras), pluginPasses };
+  } catch (error) {
+    throw error instanceof IrError ? new UsageError(error.problem) : error;
+  }
+}
+
+export async function optimizeAsAsked(module: Module, task: Optimization, trace: Trace): Promise<void> {
+  const { pipeline, pluginPasses } = await planFor(task);
+  const options = tracingOptions(module, task, trace);
+  let hasPluginRun = false;
+  const beforeStep = (step: Step): boolean => {
+    const runs = options.beforeStep!(step);
+    hasPluginRun ||= runs && pluginPasses.includes(step.pass);
+    return runs;
+  };
+  try {
+    optimizeLoaded(module, pipeline, { ...options, beforeStep });
+  } catch (error) {
+    if (!hasPluginRun || !(error instanceof IrError) || error.kind !== "internal") throw error;
+    // A plugin may have left anything behind, so even the failure of a later pass need not be our bug.
+    throw new IrError("invalid", error.at, error.problem);
+  }
+}

@@ -1,0 +1,60 @@
+/** What `opt`, `link` and `graph` do between reading and writing, and the options that say so. */
+import { Argument, InvalidArgumentError, Option } from "commander";
+
+/** Plain data, since it crosses between threads. */
+export type Task = Optimization | Drawing | { readonly kind: "link" };
+
+export interface Optimization {
+  readonly kind: "opt";
+  readonly O?: "0" | "1" | "2";
+  readonly passes?: string;
+  readonly plugin?: readonly string[];
+  readonly internalizePublicApiList?: readonly string[];
+  readonly verifyEach?: boolean;
+  readonly printAfter?: readonly string[];
+  readonly printAfterAll?: boolean;
+  readonly timePasses?: boolean;
+  readonly stats?: boolean;
+  /** -1 runs every step. */
+  readonly optBisectLimit?: number;
+  readonly remarks?: boolean;
+}
+
+export interface Drawing {
+  readonly kind: "graph";
+  readonly graph: "cfg" | "dom" | "calls";
+  readonly function?: readonly string[];
+}
+
+const repeated = (item: string, earlier: string[] = []): string[] => [...earlier, item];
+const commaList = (list: string, earlier: string[] = []): string[] => earlier.concat(list.split(",").filter(Boolean));
+
+function stepLimit(text: string): number {
+  if (!/^(?:-1|\d+)$/.test(text)) throw new InvalidArgumentError("Expected a whole number, or -1 for no limit.");
+  return Number(text);
+}
+
+export const optimizationOptions = (): Option[] => [
+  new Option("-O <level>", "run a standard pipeline, as in -O2").choices(["0", "1", "2"]).conflicts("passes"),
+  new Option("--passes <list>", "run these passes, as in 'function(sroa,gvn),globaldce'"),
+  new Option("--plugin <file>", "load passes for --passes from this ES module").argParser(repeated),
+  new Option("--internalize-public-api-list <names>", "what internalize keeps beside main").argParser(commaList),
+  new Option("--verify-each", "verify after each pass, and name the one at fault"),
+  new Option("--print-after <passes>", "show the IR after each run of these passes").argParser(commaList),
+  new Option("--print-after-all", "show the IR after each run of any pass"),
+  new Option("--time-passes", "show the time that each pass took"),
+  new Option("--stats", "show what each pass counted"),
+  new Option("--opt-bisect-limit <count>", "list the steps, and skip those after this many").argParser(stepLimit),
+  new Option("--remarks", "show what passes did or left undone"),
+];
+
+export const graphArgument = (): Argument =>
+  new Argument("<graph>", "control flow, dominator trees or calls").choices(["cfg", "dom", "calls"]);
+
+export const drawingOptions = (): Option[] => [
+  new Option("--format <format>", "Graphviz or Mermaid (default: by the ending of -o, else dot)").choices([
+    "dot",
+    "mermaid",
+  ]),
+  new Option("--function <name>", "draw only this function, or only its calls and callers").argParser(repeated),
+];
