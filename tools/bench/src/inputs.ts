@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { cached, runTool, toolBytes, toolText } from "@wyrm/testing/commands";
-import { type Shape, shapes } from "./shapes.ts";
+import { type Shape, shapes, unoptimizedFunction } from "./shapes.ts";
 
 export const cacheFolder = join(import.meta.dirname, "../.cache");
 
@@ -67,5 +67,11 @@ export function smallFiles(): string {
 export function generated(shape: Shape, count: number): string {
   return cached(join(cacheFolder, `${shape}-${count}.ll`), (file) =>
     writeFileSync(file, shapes[shape].generate(count)),
+  );
+}
+
+export function longUnoptimized(count: number): string {
+  return cached(join(cacheFolder, `unoptimized-${count}.ll`), (file) =>
+    writeFileSync(file, unoptimizedFunction(count)),
   );
 }

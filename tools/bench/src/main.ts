@@ -3,9 +3,10 @@ import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { program } from "commander";
 import { markdownTable } from "markdown-table";
-import { measurePairs } from "./measure.ts";
-import { heading, reportLines } from "./report.ts";
-import { rows } from "./rows.ts";
+import { measurePairs, type Pair } from "./measure.ts";
+import { programMean } from "./programs.ts";
+import { heading, meanLine, reportLines } from "./report.ts";
+import { type Row, rows } from "./rows.ts";
 
 program
   .name("bench")
@@ -23,13 +24,13 @@ if (selected.length === 0) program.error("error: no row matches; --help lists th
 
 const scratch = mkdtempSync(join(tmpdir(), "wyrm-bench-"));
 const out = join(scratch, "out");
-const lines: string[][] = [];
+const measured = new Map<Row, Pair[]>();
 for (const row of selected) {
   try {
     const commands = row.commands(out);
     if (prepare) continue;
     console.error(`Measuring ${row.name}`);
-    lines.push(...reportLines(row, measurePairs(commands, out, runs)));
+    measured.set(row, measurePairs(commands, out, runs));
   } catch (error) {
     console.error(`${row.name} failed: ${(error as Error).message}`);
     process.exitCode = 1;
@@ -37,6 +38,9 @@ for (const row of selected) {
 }
 rmSync(scratch, { recursive: true });
 
+const lines = [...measured].flatMap(([row, pairs]) => reportLines(row, pairs));
+const parts = programMean.rows.map((row) => measured.get(row));
+if (parts.every((pairs) => pairs !== undefined)) lines.push(meanLine(programMean.name, parts, programMean.target));
 if (lines.length > 0) {
   console.log(`${cpus()[0]?.model}, ${availableParallelism()} cores, Node ${process.version}, runs: ${runs}\n`);
   console.log(markdownTable([heading, ...lines]));

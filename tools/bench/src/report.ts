@@ -26,6 +26,19 @@ function median(values: readonly number[]): number {
 }
 
 const brief = (value: number): string => String(Number(value.toPrecision(3)));
+const spreadOf = (values: readonly number[]): string =>
+  `${brief(Math.min(...values))} to ${brief(Math.max(...values))}`;
+
+function verdict(result: number, target: number | undefined): string {
+  return target === undefined ? "" : `${target}: ${result <= target ? "met" : "MISSED"}`;
+}
+
+/** The line for the geometric mean of several rows' median ratios of time. */
+export function meanLine(name: string, rows: readonly (readonly Pair[])[], target: number): string[] {
+  const ratios = rows.map((pairs) => median(pairs.map(([ours, other]) => ours.milliseconds / other.milliseconds)));
+  const mean = ratios.reduce((product, factor) => product * factor) ** (1 / ratios.length);
+  return [name, "geometric mean", "time", "", "", brief(mean), spreadOf(ratios), verdict(mean, target)];
+}
 
 /** A row's lines of the report: one for each metric, compared pair by pair. */
 export function reportLines({ name, against, targets }: Omit<Row, "commands">, pairs: readonly Pair[]): string[][] {
@@ -35,9 +48,15 @@ export function reportLines({ name, against, targets }: Omit<Row, "commands">, p
     const side = (index: 0 | 1): string => `${median(pairs.map((pair) => read(pair[index]))).toFixed(0)} ${unit}`;
     const results = pairs.map(([ours, reference]) => compare(read(ours), read(reference)));
     const result = median(results);
-    const spread = `${brief(Math.min(...results))} to ${brief(Math.max(...results))}`;
-    const target = targets[metric];
-    const verdict = target === undefined ? "" : `${target}: ${result <= target ? "met" : "MISSED"}`;
-    return [name, against, metric, side(0), side(1), brief(result), spread, verdict];
+    return [
+      name,
+      against,
+      metric,
+      side(0),
+      side(1),
+      brief(result),
+      spreadOf(results),
+      verdict(result, targets[metric]),
+    ];
   });
 }

@@ -2,8 +2,9 @@
 import { join } from "node:path";
 import { wyrmCommand } from "@wyrm/testing/commands";
 import { buildSync } from "esbuild";
-import { generated, moduleBitcode, moduleText, smallFiles } from "./inputs.ts";
+import { generated, longUnoptimized, moduleBitcode, moduleText, smallFiles } from "./inputs.ts";
 import type { Command } from "./measure.ts";
+import { programRows } from "./programs.ts";
 import type { Metric } from "./report.ts";
 import { type Shape, shapes } from "./shapes.ts";
 
@@ -80,4 +81,15 @@ export const rows: readonly Row[] = [
     targets: { time: 0.1 },
   },
   ...(Object.keys(shapes) as Shape[]).map(scaling),
+  convert("opt-large", () => moduleBitcode("large"), ["opt", "-O2"], ["opt-22", "-O2"], { time: 0.7, memory: 3 }),
+  {
+    name: "opt-scale",
+    against: "a tenth of the function",
+    commands: (out) => {
+      const optimize = (loops: number): Command => wyrm("opt", "-O2", longUnoptimized(loops), "-o", out);
+      return [optimize(20_000), optimize(2000)];
+    },
+    targets: { time: 15 },
+  },
+  ...programRows,
 ];

@@ -76,3 +76,50 @@ export const shapes = {
 };
 
 export type Shape = keyof typeof shapes;
+
+/** One function as clang leaves it at `-O0`: variables in stack slots, and many loops, branches and short calls. */
+export const unoptimizedFunction = (count: number): string => `
+declare void @use(i32)
+define internal i32 @mix(i32 %a, i32 %b) {
+  %scaled = mul i32 %a, 31
+  %mixed = xor i32 %scaled, %b
+  ret i32 %mixed
+}
+define i32 @long(i32* %p, i32 %n) {
+  %sum = alloca i32
+${repeat(count, (i) => `  %i${i} = alloca i32`)}
+  store i32 0, i32* %sum
+  br label %start0
+${repeat(
+  count,
+  (i) => `start${i}:
+  store i32 ${i}, i32* %i${i}
+  br label %test${i}
+test${i}:
+  %index${i} = load i32, i32* %i${i}
+  %more${i} = icmp slt i32 %index${i}, %n
+  br i1 %more${i}, label %body${i}, label %after${i}
+body${i}:
+  %at${i} = getelementptr i32, i32* %p, i32 %index${i}
+  %item${i} = load i32, i32* %at${i}
+  %old${i} = load i32, i32* %sum
+  %new${i} = call i32 @mix(i32 %old${i}, i32 %item${i})
+  store i32 %new${i}, i32* %sum
+  store i32 %old${i}, i32* %at${i}
+  %next${i} = add nsw i32 %index${i}, 1
+  store i32 %next${i}, i32* %i${i}
+  br label %test${i}
+after${i}:
+  %first${i} = load i32, i32* %p
+  %rare${i} = icmp eq i32 %first${i}, ${i}
+  br i1 %rare${i}, label %report${i}, label %start${i + 1}
+report${i}:
+  %sofar${i} = load i32, i32* %sum
+  call void @use(i32 %sofar${i})
+  br label %start${i + 1}`,
+)}
+start${count}:
+  %result = load i32, i32* %sum
+  ret i32 %result
+}
+`;

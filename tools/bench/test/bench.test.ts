@@ -4,18 +4,28 @@ import { join } from "node:path";
 import { runTool, testWithTools } from "@wyrm/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { type Command, measurePairs, type Pair } from "../src/measure.ts";
-import { reportLines } from "../src/report.ts";
-import { shapes } from "../src/shapes.ts";
+import { meanLine, reportLines } from "../src/report.ts";
+import { shapes, unoptimizedFunction } from "../src/shapes.ts";
 
 testWithTools("llvm-as-14").each(Object.entries(shapes))("the %s module is valid typed-pointer IR", (_, shape) => {
   expect(runTool("llvm-as-14", ["-disable-output"], shape.generate(3))).toMatchObject({ status: 0, stderr: "" });
 });
 
+testWithTools("llvm-as-14")("so is the function for the optimiser", () => {
+  expect(runTool("llvm-as-14", ["-disable-output"], unoptimizedFunction(3))).toMatchObject({ status: 0, stderr: "" });
+});
+
+const pair = (ours: number, reference: number): Pair => [
+  { milliseconds: ours, peakBytes: 30e6, outputBytes: 0 },
+  { milliseconds: reference, peakBytes: 10e6, outputBytes: 0 },
+];
+
+test("the mean of rows is geometric", () => {
+  const rows = [[pair(400, 100)], [pair(10, 10), pair(90, 10), pair(5, 10)]];
+  expect(meanLine("all", rows, 1.3).slice(5)).toEqual(["2", "1 to 4", "1.3: MISSED"]);
+});
+
 test("the report gives the median and spread of pairwise comparisons, and judges the median", () => {
-  const pair = (ours: number, reference: number): Pair => [
-    { milliseconds: ours, peakBytes: 30e6, outputBytes: 0 },
-    { milliseconds: reference, peakBytes: 10e6, outputBytes: 0 },
-  ];
   const row = { name: "row", against: "other", targets: { time: 0.8, memory: 2, "extra ms": 0 } };
   expect(reportLines(row, [pair(50, 100), pair(300, 200), pair(70, 100)]).map((line) => line.slice(2))).toEqual([
     ["time", "70 ms", "100 ms", "0.7", "0.5 to 1.5", "0.8: met"],

@@ -1,4 +1,5 @@
 // The C++ ABI: vtables, virtual bases, RTTI, unwinding, member pointers, static constructors and iostreams.
+#include <algorithm>
 #include <atomic>
 #include <cstddef>
 #include <functional>
@@ -9,6 +10,8 @@
 #include <sstream>
 #include <stdexcept>
 #include <vector>
+
+#include "rounds.h"
 
 struct Noisy {
   std::string name;
@@ -60,7 +63,22 @@ __attribute__((noinline)) static Wide squared(Wide wide) {
   return {char(wide.tag + 1), wide.value * wide.value, wide.real * wide.real};
 }
 
-int main() {
+static double survey(unsigned random) {
+  std::vector<std::unique_ptr<Shape>> shapes;
+  for (int i = 0; i < 1000; i++) {
+    std::unique_ptr<Square> square = i % 3 ? std::make_unique<Square>() : std::make_unique<Tile>();
+    random = random * 1103515245 + 12345;
+    square->side = random >> 24;
+    shapes.push_back(std::move(square));
+  }
+  std::sort(shapes.begin(), shapes.end(), [](const auto &a, const auto &b) { return a->area() < b->area(); });
+  std::map<int, double> areas;
+  std::function<int(double)> bucket = [](double area) { return int(area) % 61; };
+  for (const auto &shape : shapes) areas[bucket(shape->area())] += shape->area();
+  return areas.begin()->second + shapes[shapes.size() / 2]->area();
+}
+
+int main(int argc, char **argv) {
   std::vector<std::shared_ptr<Shape>> shapes{std::make_shared<Square>(), std::make_shared<Tile>()};
   double (Shape::*measure)() const = &Shape::area;
   for (const auto &shape : shapes) {
@@ -83,6 +101,10 @@ int main() {
   for (const auto &[word, times] : counts) std::cout << std::setw(5) << word << times << '\n';
   int expected = 8;
   std::cout << total.compare_exchange_strong(expected, 100) << ' ' << total << '\n';
+
+  double surveyed = 0;
+  for (int round = rounds_of(argc, argv); round > 0; round--) surveyed += survey(round);
+  std::cout << "surveyed " << surveyed << '\n';
 
   Wide wide = squared({'a', 0x123456789abcdef, 1.25L});
   unsigned long long halves[2];

@@ -4,8 +4,9 @@
 #include <stdio.h>
 
 #include "checksum.h"
+#include "rounds.h"
 
-int main(void) {
+int main(int argc, char **argv) {
   static unsigned char bytes[1 << 21];
   FILE *file = fopen("/usr/share/fonts/truetype/dejavu/DejaVuSerif.ttf", "rb");
   stbtt_fontinfo font;
@@ -23,5 +24,17 @@ int main(void) {
            stbtt_GetCodepointKernAdvance(&font, 'A', letter));
     stbtt_FreeBitmap(bitmap, NULL);
   }
+
+  unsigned sum = 0;
+  for (int round = rounds_of(argc, argv); round > 0; round--) {
+    scale = stbtt_ScaleForPixelHeight(&font, 16 + round % 40);
+    for (int letter = '!'; letter <= '~'; letter++) {
+      int width, height;
+      unsigned char *bitmap = stbtt_GetCodepointBitmap(&font, 0, scale, letter, &width, &height, NULL, NULL);
+      sum += checksum(bitmap, width * height);
+      stbtt_FreeBitmap(bitmap, NULL);
+    }
+  }
+  printf("other sizes %08x\n", sum);
   return 0;
 }

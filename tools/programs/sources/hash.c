@@ -5,7 +5,9 @@
 #include <stdio.h>
 #include <xxhash.h>
 
-int main(void) {
+#include "rounds.h"
+
+int main(int argc, char **argv) {
   static unsigned char data[5000];
   for (size_t i = 0; i < sizeof data; i++) data[i] = (unsigned char)(i * i + 7 * i);
 
@@ -15,6 +17,14 @@ int main(void) {
     printf("%zu %08" PRIx32 " %016" PRIx64 " %016" PRIx64 " %016" PRIx64 "%016" PRIx64 "\n", length,
            XXH32(data, length, 1), XXH64(data, length, 2), XXH3_64bits(data, length), wide.high64, wide.low64);
   }
+
+  uint64_t seed = 0;
+  for (int round = rounds_of(argc, argv); round > 0; round--) {
+    for (size_t length = 0; length < sizeof data; length += 1 + length / 2) {
+      seed = XXH32(data, length, seed) + XXH64(data, length, seed) + XXH3_128bits_withSeed(data, length, seed).low64;
+    }
+  }
+  printf("chained %016" PRIx64 "\n", seed);
 
   XXH3_state_t *state = XXH3_createState();
   XXH3_64bits_reset(state);

@@ -6,6 +6,7 @@
 #include <stb/stb_image_write.h>
 
 #include "checksum.h"
+#include "rounds.h"
 
 enum { WIDTH = 61, HEIGHT = 47, CHANNELS = 3 };
 
@@ -30,18 +31,20 @@ static void decode(const char *format, struct file *file) {
   file->size = 0;
 }
 
-int main(void) {
+int main(int argc, char **argv) {
   static struct file file;
   static unsigned char pixels[WIDTH * HEIGHT * CHANNELS];
   for (size_t i = 0; i < sizeof pixels; i++) pixels[i] = (unsigned char)(i / 5 ^ i % 183);
 
-  stbi_write_png_to_func(append, &file, WIDTH, HEIGHT, CHANNELS, pixels, 0);
-  decode("png", &file);
-  stbi_write_bmp_to_func(append, &file, WIDTH, HEIGHT, CHANNELS, pixels);
-  decode("bmp", &file);
-  stbi_write_tga_to_func(append, &file, WIDTH, HEIGHT, CHANNELS, pixels);
-  decode("tga", &file);
-  stbi_write_jpg_to_func(append, &file, WIDTH, HEIGHT, CHANNELS, pixels, 80);
-  decode("jpg", &file);
+  for (int round = rounds_of(argc, argv); round > 0; round--) {
+    stbi_write_png_to_func(append, &file, WIDTH, HEIGHT, CHANNELS, pixels, 0);
+    decode("png", &file);
+    stbi_write_bmp_to_func(append, &file, WIDTH, HEIGHT, CHANNELS, pixels);
+    decode("bmp", &file);
+    stbi_write_tga_to_func(append, &file, WIDTH, HEIGHT, CHANNELS, pixels);
+    decode("tga", &file);
+    stbi_write_jpg_to_func(append, &file, WIDTH, HEIGHT, CHANNELS, pixels, 80);
+    decode("jpg", &file);
+  }
   return 0;
 }

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { runTool, toolText, wyrmCommand } from "@wyrm/testing/commands";
 import { codeOf, expectSame } from "./compare.ts";
-import { clang, type Variant } from "./inputs.ts";
+import { clang, unoptimizedIr, type Variant } from "./inputs.ts";
 
 /** `inputs` is the folder that `inputsOf` gives, and `work` an empty one. */
 type Check = (variant: Variant, inputs: string, work: string) => void;
@@ -71,6 +71,14 @@ const clangChecks: Record<string, Check> = {
     const upgraded = upgrade(join(inputs, "input.bc"), join(work, "upgraded.bc"));
     expectDebugInfo(variant, disassemble(upgraded));
     expectSameBehaviour(variant, inputs, upgraded, "-flto", "-fuse-ld=lld");
+  },
+  opt(variant, inputs, work) {
+    const [input, optimized] = [unoptimizedIr(variant, 14), join(work, "optimized.ll")];
+    runCleanly(...wyrmCommand(), "opt", "-O2", "-verify-each", "-S", input, "-o", optimized);
+    const slots = (file: string): number => read(file).split(" = alloca ").length;
+    if (slots(optimized) >= slots(input)) throw new Error("no stack slot has become a value");
+    expectDebugInfo(variant, read(optimized));
+    expectSameBehaviour(variant, inputs, optimized, "-Xclang", "-disable-llvm-passes");
   },
 };
 

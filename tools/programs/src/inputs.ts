@@ -61,13 +61,25 @@ function flagsOf({ language, level, debug }: Variant): string[] {
   return debug ? [...flags, "-g"] : flags;
 }
 
+function cachePath({ name, source }: Variant, flags: readonly string[]): string {
+  const hash = createHash("sha256").update(flags.join(" "));
+  for (const file of [source, ...headers]) hash.update(readFileSync(join(sources, file)));
+  return join(cacheFolder, `${name}.${hash.digest("hex").slice(0, 8)}`);
+}
+
 /** A folder with `input.ll` and `input.bc`, and for C and C++ `expected.txt`: what the clang 14 build prints. */
 export function inputsOf(variant: Variant): string {
   const flags = flagsOf(variant);
-  const hash = createHash("sha256").update(flags.join(" "));
-  for (const file of [variant.source, ...headers]) hash.update(readFileSync(join(sources, file)));
-  return cached(join(cacheFolder, `${variant.name}.${hash.digest("hex").slice(0, 8)}`), (folder) => {
+  return cached(cachePath(variant, flags), (folder) => {
     mkdirSync(folder);
     (variant.language === "rs" ? compileWithRustc : compileWithClang)(variant, flags, folder);
   });
+}
+
+/** A file with the IR that a release of clang would hand to its optimiser. */
+export function unoptimizedIr(variant: Variant, release: number): string {
+  const flags = [...flagsOf(variant), "-Xclang", "-disable-llvm-passes", "-Xclang", "-disable-O0-optnone"];
+  return cached(`${cachePath(variant, flags)}.${release}.ll`, (file) =>
+    toolBytes(clang(variant, release), [...flags, "-S", "-emit-llvm", join(sources, variant.source), "-o", file]),
+  );
 }
