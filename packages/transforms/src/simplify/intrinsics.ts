@@ -136,7 +136,8 @@ function applyIdentity(name: string, type: Type, args: readonly Value[], layout:
   switch (name) {
     case "llvm.expect":
     case "llvm.expect.with.probability":
-      return a;
+      // Otherwise it stays until `instcombine` has made branch weights of it.
+      return a.kind === "int" ? a : null;
     case "llvm.is.constant":
       return a.kind === "int" || a.kind === "float" ? booleanOf(type, true) : null;
     case "llvm.bswap":

@@ -10,6 +10,7 @@ import {
   isConstant,
   type Value,
 } from "@wyrm/ir-core";
+import { sameItems } from "@wyrm/ir-core/internal";
 import { destinationFor } from "../../edits/cfg.ts";
 import { simplifyInstruction } from "../../simplify/simplify.ts";
 
@@ -93,9 +94,10 @@ export class Solver {
   private evaluate(instruction: Instruction): State {
     if (instruction.type.kind === "void" || (isCall(instruction) && intrinsicOf(instruction) === null))
       return "varying";
-    // With no constant to go on, there is nothing that `instsimplify` would not find.
-    if (!instruction.operands.some((operand) => this.constantOf(operand) !== null)) return "varying";
-    const operands = instruction.operands.map((operand) => this.constantOf(operand) ?? operand);
+    const stated = instruction.operands;
+    const operands = stated.map((operand) => this.constantOf(operand) ?? operand);
+    // Where nothing has been learned, there is only what `instsimplify` finds.
+    if (sameItems(operands, stated) && !stated.every(isConstant)) return "varying";
     const result = simplifyInstruction(instruction, this.layout, operands);
     return isConstant(result) ? result : "varying";
   }
