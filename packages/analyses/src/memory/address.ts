@@ -2,8 +2,8 @@
  * A pointer as `base + offset + scale * index + ...`, in bytes and modulo the width of an index. The types that a
  * `getelementptr` names only give the scales, so all the ways to spell one address come out alike.
  */
-import type { ConstantExpression, DataLayout, GetElementPtrInstruction, Instruction, Value } from "@wyrm/ir-core";
-import { accessSizeOf } from "./location.ts";
+import type { DataLayout, Instruction, Value } from "@wyrm/ir-core";
+import { type Gep, gepPartsOf, hasGepFlag, isGep } from "../values/addresses.ts";
 
 const STEP_BUDGET = 12;
 const INDEX_DEPTH = 6;
@@ -29,11 +29,10 @@ export interface Address {
 }
 
 export function addressOf(pointer: Value, layout: DataLayout): Address {
-  const steps: (GetElementPtrInstruction | ConstantExpression)[] = [];
+  const steps: Gep[] = [];
   let base = pointer;
-  for (let count = 0; count < STEP_BUDGET && (base.kind === "instruction" || base.kind === "expression"); count++) {
-    if (base.opcode === "getelementptr") steps.push(base);
-    else if (base.opcode !== "bitcast" || base.operands[0]!.type !== base.type) break;
+  while (steps.length < STEP_BUDGET && isGep(base)) {
+    steps.push(base);
     base = base.operands[0]!;
   }
   const address: Address = { base, offset: 0, terms: [], isExact: true };
@@ -49,28 +48,13 @@ function bounded(number: number): number {
   return Math.abs(number) < GREATEST ? number : Number.NaN;
 }
 
-function addStep(address: Address, step: GetElementPtrInstruction | ConstantExpression, layout: DataLayout): void {
+function addStep(address: Address, step: Gep, layout: DataLayout): void {
+  const parts = gepPartsOf(step, layout);
   const bits = indexBitsOf(step, layout);
-  address.isExact &&= step.kind === "instruction" ? step.hasFlag("nusw") : step.flags.includes("nusw");
-  let type = step.sourceType!;
-  for (let position = 1; position < step.operands.length; position++) {
-    const index = step.operands[position]!;
-    // The elements of a vector are packed, and a vector of indices gives many addresses.
-    if (index.type.kind !== "integer" || (position > 1 && type.kind === "vector")) {
-      address.offset = Number.NaN;
-      return;
-    }
-    if (position > 1 && type.kind === "struct" && index.kind === "int") {
-      const field = Number(index.compact);
-      const isFixed = accessSizeOf(type, layout) !== null;
-      address.offset += isFixed ? bounded(layout.structLayout(type).offsets[field]!) : Number.NaN;
-      type = type.fields[field]!;
-      continue;
-    }
-    if (position > 1 && type.kind === "array") type = type.element;
-    if (index.kind === "int" && index.compact === 0) continue;
-    const scale = accessSizeOf(type, layout) === null ? Number.NaN : layout.allocSize(type);
-    addIndex(address, index, index.type.bits < bits ? "sext" : "none", scale, INDEX_DEPTH);
+  address.isExact &&= hasGepFlag(step, "nusw");
+  address.offset += parts === null ? Number.NaN : bounded(Number(parts.offset));
+  for (const { index, stride } of parts?.terms ?? []) {
+    addIndex(address, index, layout.sizeInBits(index.type) < bits ? "sext" : "none", stride, INDEX_DEPTH);
   }
 }
 

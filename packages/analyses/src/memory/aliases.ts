@@ -94,7 +94,10 @@ export class AliasAnalysis {
     return access.getMetadata("invariant.load") !== null || hasConstantTag(access);
   }
 
-  /** Whether a pointer is into the function's own memory, which has not escaped by the time `instruction` has run. */
+  /**
+   * Whether a pointer is into the function's own memory, which has not escaped by the time `instruction` has run, or
+   * with null by the time the function returns.
+   */
   isPrivate(pointer: Value, instruction: Instruction | null = null): boolean {
     const { objects } = this.allocations.originOf(pointer);
     return objects?.every((object) => this.allocations.isPrivate(object, instruction)) ?? false;

@@ -1,5 +1,12 @@
 /** Aliasing from which allocations two pointers are derived from, and from their byte offsets. */
-import { type BasicBlock, type DataLayout, type Instruction, type IrFunction, isGlobal, type Value } from "@wyrm/ir-core";
+import {
+  type BasicBlock,
+  type DataLayout,
+  type Instruction,
+  type IrFunction,
+  isGlobal,
+  type Value,
+} from "@wyrm/ir-core";
 import { type Address, addressOf, differenceOf, indexBitsOf, staysClear } from "./address.ts";
 import { capturesOf } from "./captures.ts";
 import type { Location } from "./location.ts";

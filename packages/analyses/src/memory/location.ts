@@ -1,6 +1,7 @@
 /** The bytes that an instruction reads or writes. */
 import type { AnyCallInstruction, DataLayout, Instruction, Type, Value } from "@wyrm/ir-core";
 import { intrinsicOf } from "../calls.ts";
+import { fixedSizeOf } from "../values/addresses.ts";
 
 /** A run of bytes in memory. */
 export interface Location {
@@ -13,13 +14,7 @@ export interface Location {
 
 /** The bytes that a store of a type writes; null if that depends on `vscale` or on the target. */
 export function accessSizeOf(type: Type, layout: DataLayout): number | null {
-  let first: Type | undefined = type;
-  while (first?.kind === "struct" || first?.kind === "array") {
-    first = first.kind === "struct" ? first.fields[0] : first.element;
-  }
-  if (first?.kind === "target" || (first?.kind === "vector" && first.isScalable)) return null;
-  const size = layout.storeSize(type);
-  return Number.isSafeInteger(size) ? size : null;
+  return fixedSizeOf(type, layout) === null ? null : layout.storeSize(type);
 }
 
 /** What a `load`, `store`, `cmpxchg` or `atomicrmw` accesses; null for any other instruction. */

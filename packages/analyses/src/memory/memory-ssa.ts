@@ -181,7 +181,9 @@ function isErased(state: MemoryState): boolean {
 }
 
 function areSame(a: readonly Attachment[], b: readonly Attachment[]): boolean {
-  return a.length === b.length && a.every(({ kind, node }, index) => kind === b[index]!.kind && node === b[index]!.node);
+  return (
+    a.length === b.length && a.every(({ kind, node }, index) => kind === b[index]!.kind && node === b[index]!.node)
+  );
 }
 
 /** Gives a function's {@link MemorySsa}. */

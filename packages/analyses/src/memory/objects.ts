@@ -1,8 +1,8 @@
 /** The allocations that a pointer may point into. */
 import { type DataLayout, isCall, type Value } from "@wyrm/ir-core";
 import { definitiveInitializerOf } from "../linkage.ts";
+import { objectSizeOf } from "../values/addresses.ts";
 import { passesPointerOn } from "./captures.ts";
-import { accessSizeOf } from "./location.ts";
 
 const VALUE_BUDGET = 32;
 
@@ -15,7 +15,7 @@ export function objectsOf(pointer: Value): Value[] | null {
     if (value.kind === "instruction" && passesPointerOn(value)) {
       if (value.operands.length > 2 * VALUE_BUDGET) return null;
       for (const operand of value.operands) if (operand.type.kind === "pointer") seen.add(operand);
-      if (value.opcode === "bitcast") seen.add(value.value);
+      if (value.opcode === "bitcast") seen.add(value.value); // A vector, perhaps, which ends the search.
     } else if (value.kind === "expression" && (value.opcode === "getelementptr" || value.opcode === "addrspacecast")) {
       seen.add(value.operands[0]!);
     } else {
@@ -45,12 +45,9 @@ export function isConstantObject(object: Value): boolean {
 
 /** The most bytes that one access to an object can cover. Infinite if unknown. */
 export function greatestAccessTo(object: Value, layout: DataLayout): number {
-  const isAlloca = object.kind === "instruction" && object.opcode === "alloca" && object.count.kind === "int";
-  if (!isAlloca && !(object.kind === "variable" && definitiveInitializerOf(object) !== null)) return Infinity;
-  const type = object.kind === "variable" ? object.valueType : object.allocatedType;
-  const count = object.kind === "instruction" && object.count.kind === "int" ? Number(object.count.unsigned) : 1;
-  if (accessSizeOf(type, layout) === null) return Infinity;
+  const isAlloca = object.kind === "instruction" && object.opcode === "alloca";
+  if (!isAlloca && (object.kind !== "variable" || definitiveInitializerOf(object) === null)) return Infinity;
   // LLVM may widen a load as far as the alignment reaches.
   const align = Math.max(object.align, 1);
-  return Math.ceil((layout.allocSize(type) * count) / align) * align;
+  return Math.ceil((objectSizeOf(object, layout) ?? Infinity) / align) * align;
 }

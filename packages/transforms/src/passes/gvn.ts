@@ -1,3 +1,91 @@
-import type { FunctionPass } from "@wyrm/ir-core";
+/**
+ * Global value numbering: removes what has been computed already, and loads of what is known to be in memory.
+ *
+ *   before: store i32 %x, ptr %p                 after: store i32 %x, ptr %p
+ *           store i32 0, ptr %elsewhere                 store i32 0, ptr %elsewhere
+ *           %y = load float, ptr %p                     %y = bitcast i32 %x to float
+ *
+ * Sound because memory SSA gives the state since which a load's bytes cannot have changed: what that state's
+ * instruction wrote, or another load has read since, is still there. Volatile and atomic accesses stay as they are.
+ * Cost: at most two rounds, each a walk of the dominator tree and a search of fixed budget for each load. The CFG
+ * is unchanged.
+ */
+import { aliases, isSimpleAccess, locationOf, type MemorySsa, memorySsa } from "@wyrm/analyses";
+import type { DataLayout, FunctionPass, Instruction, IrFunction, LoadInstruction, PassContext } from "@wyrm/ir-core";
+import { replaceAndErase } from "../edits/erase.ts";
+import { Contents } from "./gvn/contents.ts";
+import { JoinSearch } from "./gvn/joins.ts";
+import { type MemoryTracker, Numbering } from "./gvn/numbering.ts";
 
-export const gvn: FunctionPass = { name: "gvn", unit: "function", run: () => "none" }; // PLACEHOLDER
+export const gvn: FunctionPass = {
+  name: "gvn",
+  unit: "function",
+  run(fn, context) {
+    const first = new Round(fn, context).run();
+    if (first === "joined") {
+      // The new phis may make more addresses and expressions equal.
+      context.analyses.invalidate(fn, "instructions");
+      new Round(fn, context).run();
+    }
+    return first === "none" ? "none" : "instructions";
+  },
+};
+
+class Round implements MemoryTracker {
+  private readonly context: PassContext;
+  private readonly layout: DataLayout;
+  private readonly numbering: Numbering;
+  private readonly memory: MemorySsa;
+  private readonly contents: Contents;
+  /** The loads whose value no dominating instruction has. */
+  private readonly remaining: LoadInstruction[] = [];
+
+  constructor(fn: IrFunction, context: PassContext) {
+    this.context = context;
+    this.layout = fn.module.dataLayout;
+    this.numbering = new Numbering(fn, context);
+    this.memory = context.analyses.get(memorySsa, fn);
+    this.contents = new Contents(context.analyses.get(aliases, fn), this.numbering.tree, this.layout);
+  }
+
+  run(): "none" | "changed" | "joined" {
+    this.numbering.run(this);
+    const joined = this.remaining.filter((load) => load.useCount > 0 && this.join(load));
+    this.numbering.sweep();
+    return joined.length > 0 ? "joined" : this.numbering.isChanged ? "changed" : "none";
+  }
+
+  isUnchangedSince(earlier: Instruction, call: Instruction): boolean {
+    const access = this.memory.accessOf(earlier);
+    return access !== null && access.previous === this.memory.accessOf(call)?.previous;
+  }
+
+  noteWeakening(): void {
+    this.memory.forget();
+  }
+
+  visit(load: Instruction): void {
+    if (load.opcode !== "load" || !isSimpleAccess(load)) return;
+    const location = locationOf(load, this.layout)!;
+    const clobber = this.memory.clobberOf(this.memory.accessOf(load)!, location);
+    const supplier = this.contents.find(load, location, clobber, load.parent!);
+    if (supplier === null) {
+      this.contents.addLoad(load, clobber);
+      this.remaining.push(load);
+      return;
+    }
+    this.context.remark(load, () => `removed a load of ${load.type}, whose value is known`);
+    replaceAndErase(load, supplier());
+    this.numbering.note("loads forwarded");
+  }
+
+  private join(load: LoadInstruction): boolean {
+    const { memory, contents, numbering } = this;
+    const location = locationOf(load, this.layout)!;
+    const clobber = memory.clobberOf(memory.accessOf(load)!, location);
+    const search = new JoinSearch(load, { memory, contents, tree: numbering.tree, order: numbering.order });
+    const outcome = search.run(location, clobber);
+    if (outcome !== "kept") numbering.note(outcome === "moved" ? "loads moved to one path" : "loads replaced by phis");
+    return outcome !== "kept";
+  }
+}
