@@ -3,38 +3,47 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { defineConfig } from "tsup";
+import { defineConfig, type Options } from "tsup";
 
 const RUN_AND_SAVE = `
   const { script, cachePath } = require("./bin/wyrm.js");
   process.on("exit", () => require("node:fs").writeFileSync(cachePath, script.createCachedData()));`;
 
-/** Makes the code cache that bin/wyrm.js loads. It holds the functions that these runs call, each adding to the last. */
-async function saveCodeCache(): Promise<void> {
+/** Makes a code cache that bin/wyrm.js loads. It holds the functions that these runs call, each adding to the last. */
+async function saveCodeCache(command: readonly string[]): Promise<void> {
   const scratch = mkdtempSync(join(tmpdir(), "wyrm-build-"));
-  const wyrm = (...args: string[]) => execFileSync(process.execPath, ["-e", RUN_AND_SAVE, "wyrm", ...args]);
+  const wyrm = (...args: string[]) => execFileSync(process.execPath, ["-e", RUN_AND_SAVE, "wyrm", ...command, ...args]);
   try {
-    wyrm("upgrade", "warm-up.ll", "-o", join(scratch, "warm-up.bc"));
-    wyrm("upgrade", scratch, "--out-dir", scratch);
+    wyrm("warm-up.ll", "-o", join(scratch, "warm-up.bc"));
+    wyrm(scratch, "-S", "--out-dir", scratch);
   } finally {
     rmSync(scratch, { recursive: true });
   }
 }
 
-export default defineConfig({
-  entry: { wyrm: "src/cli/main.ts" },
-  outDir: "dist-cli",
-  format: "cjs",
-  target: "node20",
-  noExternal: [/./],
-  clean: true,
-  esbuildOptions(options) {
-    options.conditions = ["@wyrm/source"];
-    // Less to read at each start. Names stay, for stack traces.
-    options.minifyWhitespace = true;
-    options.lineLimit = 120;
-    // A script that is compiled from a code cache cannot use `import()`.
-    options.supported = { "dynamic-import": false };
-  },
-  onSuccess: saveCodeCache,
-});
+function bundle(name: string, warmUp: readonly string[], leftOut: string[]): Options {
+  return {
+    entry: { [name]: "src/cli/main.ts" },
+    outDir: "dist-cli",
+    format: "cjs",
+    target: "node20",
+    noExternal: [/./],
+    esbuildOptions(options) {
+      options.conditions = ["@wyrm/source"];
+      options.external = leftOut;
+      // Less to read at each start. Names stay, for stack traces.
+      options.minifyWhitespace = true;
+      options.lineLimit = 120;
+      // A script that is compiled from a code cache cannot use `import()`.
+      options.supported = { "dynamic-import": false };
+    },
+    onSuccess: () => saveCodeCache(warmUp),
+  };
+}
+
+// Each bundle is whole. The first lacks the optimiser, whose mere size would slow the start of every command.
+rmSync("dist-cli", { recursive: true, force: true });
+export default defineConfig([
+  bundle("wyrm", ["upgrade"], ["./opt/optimizer.ts", "./link.ts", "./graph/draw.ts"]),
+  bundle("wyrm-full", ["opt", "-O2"], []),
+]);

@@ -9,7 +9,7 @@ const test = testWithTools("csmith", "clang-22", "lli-22", "prlimit");
 /** A short program. */
 const SEED = 5;
 
-async function run(passes) {
+async function run(passes: string) {
   const folder = mkdtempSync(join(tmpdir(), "wyrm-difftest-"));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   const flags = [`--passes=${passes}`, `--plugin=${join(import.meta.dirname, "planted.js")}`];

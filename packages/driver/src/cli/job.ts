@@ -37,7 +37,7 @@ export async function runJob(job: Job): Promise<Outcome> {
   return { ...outcome, messages: withSources(outcome.messages, job), trace };
 }
 
-/** What only one command needs is loaded on demand, so that the others start sooner. */
+/** What is imported on demand is only in the full bundle: see tsup.cli.config.ts. */
 async function produce(job: Job, trace: Trace): Promise<Outcome> {
   const { name, bytes, hasSiblings, product, task, likeLlvm, wantsReport, target } = job;
   const write = (fill: Parameters<typeof writeTo>[1]): void => {

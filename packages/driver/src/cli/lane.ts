@@ -87,6 +87,8 @@ function isHeavy(job: Job): boolean {
 function startWorker(): Worker {
   const memory = Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY);
   return new Worker(require.main!.filename, {
+    // The launcher picks a bundle by these.
+    argv: process.argv.slice(2),
     // Forwarding the worker's streams would make ours non-blocking. Jobs write to descriptors.
     stdout: true,
     stderr: true,
