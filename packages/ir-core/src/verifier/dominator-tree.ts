@@ -32,29 +32,12 @@ export class DominatorTree {
   private soleEntries: Int32Array | null = null;
 
   constructor(fn: IrFunction) {
-    const graph = new FlowGraph(fn);
-    const limit = graph.blocks.length;
-    const tables = new Int32Array(3 * limit);
     this.fn = fn;
-    this.graph = graph;
-    this.parents = tables.subarray(0, limit).fill(NONE);
-    this.numbers = tables.subarray(limit, 2 * limit);
-    this.sizes = tables.subarray(2 * limit);
-    if (fn.entry !== null) this.numberSubtrees(findDominators(graph, fn.entry.id, this.parents));
-  }
-
-  /** `order` has each reachable block after its dominators. */
-  private numberSubtrees(order: readonly number[]): void {
-    const { parents, numbers, sizes } = this;
-    // Going backwards, each block learns its offset within its parent's interval.
-    for (let i = order.length - 1; i >= 0; i--) {
-      const id = order[i]!;
-      const parent = parents[id]!;
-      sizes[id]!++;
-      numbers[id] = parent === NONE ? 1 : sizes[parent]! + 1;
-      if (parent !== NONE) sizes[parent]! += sizes[id]!;
-    }
-    for (let i = 1; i < order.length; i++) numbers[order[i]!]! += numbers[parents[order[i]!]!]!;
+    this.graph = new FlowGraph(fn);
+    const { parents, numbers, sizes } = dominanceOf(this.graph, fn.entry?.id ?? NONE);
+    this.parents = parents;
+    this.numbers = numbers;
+    this.sizes = sizes;
   }
 
   private numberOf(block: BasicBlock): number {
@@ -137,10 +120,35 @@ export class DominatorTree {
   }
 }
 
+/** A graph whose nodes are numbers, laid out as a `FlowGraph` is. */
+export type Edges = Pick<FlowGraph, "successorStart" | "successors" | "predecessorStart" | "predecessors">;
+
+/** The tables of a `DominatorTree`, by node. */
+export type Dominance = Readonly<Record<"parents" | "numbers" | "sizes", Int32Array>>;
+
+export function dominanceOf(graph: Edges, root: number): Dominance {
+  const limit = graph.successorStart.length - 1;
+  const tables = new Int32Array(3 * limit);
+  const parents = tables.subarray(0, limit).fill(NONE);
+  const numbers = tables.subarray(limit, 2 * limit);
+  const sizes = tables.subarray(2 * limit);
+  const order = root === NONE ? [] : findDominators(graph, root, parents);
+  // Going backwards, each node learns its offset within its parent's interval.
+  for (let i = order.length - 1; i >= 0; i--) {
+    const id = order[i]!;
+    const parent = parents[id]!;
+    sizes[id]!++;
+    numbers[id] = parent === NONE ? 1 : sizes[parent]! + 1;
+    if (parent !== NONE) sizes[parent]! += sizes[id]!;
+  }
+  for (let i = 1; i < order.length; i++) numbers[order[i]!]! += numbers[parents[order[i]!]!]!;
+  return { parents, numbers, sizes };
+}
+
 /** Fills in `parents`, and gives the ids of the reachable blocks in depth-first order. */
-function findDominators(graph: FlowGraph, entry: number, parents: Int32Array): number[] {
+function findDominators(graph: Edges, entry: number, parents: Int32Array): number[] {
   const { successorStart, successors, predecessorStart, predecessors } = graph;
-  const size = graph.blocks.length + 1;
+  const size = successorStart.length;
   const scratch = new Int32Array(7 * size);
   const table = (index: number): Int32Array => scratch.subarray(index * size, (index + 1) * size);
   // `rank` maps a block id to its depth-first number, from 1. The other tables are indexed by that number.

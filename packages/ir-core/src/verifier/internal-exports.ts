@@ -1,4 +1,5 @@
 export { attachmentChecker } from "./attachments.ts";
+export { type Dominance, dominanceOf, type Edges } from "./dominator-tree.ts";
 export { operationProblem } from "./operations.ts";
 export { isFloatingPointData, isSized } from "./type-traits.ts";
 export { functionVerifier } from "./verify-module.ts";
