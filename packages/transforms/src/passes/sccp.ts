@@ -42,7 +42,7 @@ function run(fn: IrFunction, context: PassContext): Change {
   return "cfg";
 }
 
-/** Sends each block straight to its target. Doing all at once goes through each phi once, however many edges it loses. */
+/** Sends each block straight to its target. Each phi is gone through once, however many edges it loses. */
 function foldBranches(targets: ReadonlyMap<BasicBlock, BasicBlock>): void {
   const successors = new Set<BasicBlock>();
   for (const [block, target] of targets) {

@@ -14,7 +14,7 @@ import { sameItems } from "@wyrm/ir-core/internal";
 import { destinationFor } from "../../edits/cfg.ts";
 import { simplifyInstruction } from "../../simplify/simplify.ts";
 
-/** What is known of a value. It only ever falls: from unseen by way of poison and `undef` to a constant, then varying. */
+/** What is known of a value. It only falls: from unseen through poison, `undef` and a constant to varying. */
 type State = "unseen" | Constant | "varying";
 /** Where a block may go. It only ever grows. */
 type Exit = "nowhere" | BasicBlock | "anywhere";
