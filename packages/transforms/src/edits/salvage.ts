@@ -38,7 +38,12 @@ const ANY_WIDTH: Partial<Record<Opcode, number>> = {
   xor: DW_OP.xor,
   shl: DW_OP.shl,
 };
-const FULL_WIDTH: Partial<Record<Opcode, number>> = { ...ANY_WIDTH, lshr: DW_OP.shr, ashr: DW_OP.shra, sdiv: DW_OP.div };
+const FULL_WIDTH: Partial<Record<Opcode, number>> = {
+  ...ANY_WIDTH,
+  lshr: DW_OP.shr,
+  ashr: DW_OP.shra,
+  sdiv: DW_OP.div,
+};
 
 /** Rewrites the debug records that mention an instruction in terms of its operand, where that can be done. */
 export function salvageDebugUses(instruction: Instruction): void {
