@@ -2,13 +2,20 @@
  * A pointer as `base + offset + scale * index + ...`, in bytes and modulo the width of an index. The types that a
  * `getelementptr` names only give the scales, so all the ways to spell one address come out alike.
  */
-import type { DataLayout, Instruction, Value } from "@wyrm/ir-core";
+import type { DataLayout, Instruction, IntegerType, Value } from "@wyrm/ir-core";
 import { type Gep, gepPartsOf, hasGepFlag, isGep } from "../values/addresses.ts";
 
 const STEP_BUDGET = 12;
 const INDEX_DEPTH = 6;
 /** Offsets and scales are numbers. Below this, sums of them are exact. */
 const GREATEST = 2 ** 44;
+
+const POWERS_OF_TWO = Array.from({ length: 65 }, (_, exponent) => 2 ** exponent);
+
+/** From a table, since `**` is slow enough to show in profiles. */
+export function powerOfTwo(exponent: number): number {
+  return POWERS_OF_TWO[exponent] ?? Number.POSITIVE_INFINITY;
+}
 
 /** How an index narrower than an address is widened. */
 type Extension = "none" | "sext" | "zext";
@@ -88,7 +95,13 @@ function addParts(address: Address, index: Instruction, extension: Extension, sc
   if (constant === null || Number.isNaN(constant) || (!neverWraps && extension !== "none")) return false;
   address.isExact &&= neverWraps;
   if (isSum) address.offset += bounded((opcode === "sub" ? -constant : constant) * scale);
-  addIndex(address, left, extension, isSum ? scale : scale * (opcode === "mul" ? constant : 2 ** constant), depth);
+  addIndex(
+    address,
+    left,
+    extension,
+    isSum ? scale : scale * (opcode === "mul" ? constant : powerOfTwo(constant)),
+    depth,
+  );
   return true;
 }
 
@@ -113,7 +126,7 @@ function greatestCommonDivisor(a: number, b: number): number {
 function boundsOf({ index, extension }: Term): [number, number] {
   const mask = index.kind === "instruction" && index.opcode === "and" ? numberIn(index.right, "none") : null;
   if (mask !== null && mask >= 0) return [0, mask];
-  const count = 2 ** (index.type.kind === "integer" ? index.type.bits : Number.POSITIVE_INFINITY);
+  const count = powerOfTwo((index.type as IntegerType).bits);
   return extension === "zext" ? [0, count - 1] : [-count / 2, count / 2 - 1];
 }
 
@@ -122,14 +135,14 @@ export function staysClear(difference: Address, size: number, otherSize: number,
   const { offset, terms, isExact } = difference;
   let least = offset;
   let greatest = offset;
-  let period = isExact ? 0 : 2 ** Math.min(bits, 52);
+  let period = isExact ? 0 : powerOfTwo(Math.min(bits, 52));
   for (const term of terms) {
     const [low, high] = boundsOf(term);
     least += term.scale * (term.scale > 0 ? low : high);
     greatest += term.scale * (term.scale > 0 ? high : low);
     period = greatestCommonDivisor(period, Math.abs(term.scale));
   }
-  const mayWrap = !(Math.max(-least + otherSize, greatest + size) < 2 ** Math.min(bits - 1, 50));
+  const mayWrap = !(Math.max(-least + otherSize, greatest + size) < powerOfTwo(Math.min(bits - 1, 50)));
   if (!mayWrap && (least >= otherSize || greatest + size <= 0)) return true;
   if (terms.length === 0) return false;
   const phase = ((offset % period) + period) % period;

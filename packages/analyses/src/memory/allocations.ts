@@ -7,7 +7,7 @@ import {
   isGlobal,
   type Value,
 } from "@wyrm/ir-core";
-import { type Address, addressOf, differenceOf, indexBitsOf, staysClear } from "./address.ts";
+import { type Address, addressOf, differenceOf, indexBitsOf, powerOfTwo, staysClear } from "./address.ts";
 import { capturesOf } from "./captures.ts";
 import type { Location } from "./location.ts";
 import { greatestAccessTo, isIdentifiedObject, isLocalObject, objectsOf } from "./objects.ts";
@@ -108,7 +108,7 @@ export class AllocationRule implements AliasRule {
   }
 
   private constantOf({ base, offset, terms }: Address): number | null {
-    return terms.length === 0 && Math.abs(offset) < 2 ** (indexBitsOf(base, this.layout) - 1) ? offset : null;
+    return terms.length === 0 && Math.abs(offset) < powerOfTwo(indexBitsOf(base, this.layout) - 1) ? offset : null;
   }
 
   private overlapOf(difference: Address, size: number | null, otherSize: number | null): AliasResult {

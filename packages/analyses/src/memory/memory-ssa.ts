@@ -4,7 +4,7 @@
  */
 import type { Analysis, AnalysisCache, Attachment, BasicBlock, Instruction, IrFunction, Value } from "@wyrm/ir-core";
 import { type BlockOrder, blockOrder } from "../block-order.ts";
-import { dominanceFrontiers, dominators } from "../dominators.ts";
+import { dominators } from "../dominators.ts";
 import { mayReadMemory, mayWriteMemory } from "../effects.ts";
 import { type AliasAnalysis, aliases } from "./aliases.ts";
 import type { Location } from "./location.ts";
@@ -21,10 +21,12 @@ export interface InstructionAccess {
   readonly previous: MemoryState;
 }
 
-/** Where different states meet, at the start of a block. */
+/** Where states meet: at the start of a cycle, or of a block whose predecessors leave different ones. */
 export interface MemoryPhi {
   readonly kind: "phi";
   readonly block: BasicBlock;
+  /** Whether a cycle starts at the block. */
+  readonly isHeader: boolean;
   /** In the order of `BlockOrder.predecessorsOf`. */
   readonly inputs: readonly MemoryState[];
   /** The state at the end of the block's immediate dominator. */
@@ -53,8 +55,6 @@ export class MemorySsa {
   private readonly accesses: (InstructionAccess | null)[];
   /** By rank. */
   private readonly ends: MemoryState[] = [];
-  /** The phis of blocks at which a cycle starts. */
-  private readonly headers = new Set<MemoryPhi>();
   private searches = new Map<Value, Search>();
 
   /** @internal */
@@ -64,23 +64,20 @@ export class MemorySsa {
     this.aliases = analyses.get(aliases, fn);
     this.order = order;
     this.accesses = new Array<InstructionAccess | null>(fn.valueIdLimit).fill(null);
-    const joins = new Set(analyses.get(dominanceFrontiers, fn).iterated(order.reversePostOrder.filter(hasWrite)));
     const phis: (MemoryPhi & { inputs: MemoryState[] })[] = [];
-    for (const block of order.reversePostOrder) {
-      const dominator = tree.immediateDominator(block);
-      let state: MemoryState = dominator === null ? { kind: "entry", block } : this.stateAtEnd(dominator);
-      if (joins.has(block)) {
-        phis.push({ kind: "phi", block, inputs: [], dominating: state });
+    for (const [rank, block] of order.reversePostOrder.entries()) {
+      const sources = order.predecessorsOf(block);
+      let state: MemoryState = rank === 0 ? { kind: "entry", block } : this.stateAtEnd(sources[0]!);
+      // Every cycle gets a phi, needed or not. That spares the dominance frontiers, which can be quadratic.
+      const isHeader = sources.some((source) => order.rankOf(source) >= rank);
+      if (isHeader || sources.some((source) => this.stateAtEnd(source) !== state)) {
+        const dominating = this.stateAtEnd(tree.immediateDominator(block)!);
+        phis.push({ kind: "phi", block, isHeader, inputs: [], dominating });
         state = phis.at(-1)!;
       }
       this.ends.push(this.addAccesses(block, state));
     }
-    for (const phi of phis) {
-      for (const source of order.predecessorsOf(phi.block)) {
-        phi.inputs.push(this.stateAtEnd(source));
-        if (order.rankOf(source) >= order.rankOf(phi.block)) this.headers.add(phi);
-      }
-    }
+    for (const phi of phis) phi.inputs = order.predecessorsOf(phi.block).map((source) => this.stateAtEnd(source));
   }
 
   private addAccesses(block: BasicBlock, start: MemoryState): MemoryState {
@@ -163,17 +160,12 @@ export class MemorySsa {
         continue;
       }
       for (const input of state.inputs) region.add(input);
-      if (this.headers.has(state) && (across === null || order.rankOf(state.block) < order.rankOf(across))) {
+      if (state.isHeader && (across === null || order.rankOf(state.block) < order.rankOf(across))) {
         across = state.block;
       }
     }
     return defs.some((def) => this.modifies(def, location, across));
   }
-}
-
-function hasWrite(block: BasicBlock): boolean {
-  for (let at = block.first; at !== null; at = at.next) if (mayWriteMemory(at)) return true;
-  return false;
 }
 
 function isErased(state: MemoryState): boolean {

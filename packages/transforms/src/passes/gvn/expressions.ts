@@ -13,7 +13,7 @@ import {
   type Value,
 } from "@wyrm/ir-core";
 import { rawInstruction, sameItems } from "@wyrm/ir-core/internal";
-import { inversePredicate, swappedPredicate } from "./predicates.ts";
+import { inverseOf, mirrorOf } from "../instcombine/predicates.ts";
 import { ScopedTable } from "./scoped-table.ts";
 
 /** How many instructions with one hash are compared. */
@@ -61,7 +61,7 @@ function haveSwappedOperands({ operands }: Instruction, other: Instruction): boo
 function isComparison(other: Instruction, predicate: Predicate, compare: Instruction): boolean {
   if ((other.opcode !== "icmp" && other.opcode !== "fcmp") || other.opcode !== compare.opcode) return false;
   if (other.predicate === predicate && sameItems(other.operands, compare.operands)) return true;
-  return other.predicate === swappedPredicate(predicate) && haveSwappedOperands(other, compare);
+  return other.predicate === mirrorOf(predicate) && haveSwappedOperands(other, compare);
 }
 
 function passArgumentsAlike(a: CallInstruction, b: CallInstruction): boolean {
@@ -101,7 +101,7 @@ export class ExpressionTable {
 
   /** A dominating comparison with the opposite result. */
   findInverse(compare: IntCompareInstruction): Instruction | null {
-    const predicate = inversePredicate(compare.predicate);
+    const predicate = inverseOf(compare.predicate);
     return this.find(hashOf(compare), compare, (earlier) => isComparison(earlier, predicate, compare));
   }
 
