@@ -23,6 +23,8 @@ const MAX_OPERANDS = 4000;
 /** Up to this many iterations, the size limit grows by the factor that folding saves, at most `MAX_BONUS`. */
 const MAX_BONUS_TRIPS = 10;
 const MAX_BONUS = 4;
+/** How many iterations are copied before their size is used to foresee that of the rest. */
+const SAMPLE_TRIPS = 2;
 
 interface Limits {
   readonly size: number;
@@ -70,6 +72,12 @@ function trialLimitsOf(loop: Loop): Limits | null {
   return limits !== null && mayEndWithin(loop, limits.trips) ? limits : null;
 }
 
+/** How many iterations might fit, with room for the later ones to fold better than those copied so far. */
+function affordableTrips({ size, tripCount }: Unrolling, limits: Limits): number {
+  const plain = (1.5 * limits.size * tripCount) / (size || 1);
+  return Math.max(plain, Math.min(MAX_BONUS_TRIPS, plain * MAX_BONUS));
+}
+
 function unrollIfSmall(loop: Loop, forest: LoopForest, context: PassContext): boolean {
   const limits = trialLimitsOf(loop);
   if (limits === null) return false;
@@ -81,6 +89,7 @@ function unrollIfSmall(loop: Loop, forest: LoopForest, context: PassContext): bo
   let isCounted = true;
   while (isCounted && !unrolling.isComplete && unrolling.tripCount < limits.trips && fits(MAX_BONUS)) {
     isCounted = unrolling.addTrip();
+    if (unrolling.tripCount === SAMPLE_TRIPS && !mayEndWithin(loop, affordableTrips(unrolling, limits))) break;
   }
   const { tripCount, isComplete, size, unfoldedSize } = unrolling;
   const subject = loop.latches[0]!.last!;
