@@ -7,6 +7,7 @@ import {
   type Instruction,
   isCall,
   isNode,
+  type Metadata,
   type MetadataNode,
 } from "@wyrm/ir-core";
 import { FLAG_MASK, rawInstruction } from "@wyrm/ir-core/internal";
@@ -75,7 +76,7 @@ export function dropFactsForSpeculation(instruction: Instruction): void {
 /** A scope, and the call through which it was inlined. */
 interface Frame {
   readonly scope: MetadataNode;
-  readonly inlinedAt: MetadataNode | null;
+  readonly inlinedAt: Metadata | null;
   /** The place within the scope. */
   readonly location: DINode<"DILocation">;
 }
@@ -91,7 +92,8 @@ function framesAround(innermost: MetadataNode): Frame[] {
     let scope: unknown = location.get("scope");
     while (isNode(scope) && frames.length < MAX_FRAMES) {
       frames.push({ scope, inlinedAt, location });
-      scope = scope.kind === "DILexicalBlock" || scope.kind === "DILexicalBlockFile" ? scope.get("scope") : null;
+      if (scope.kind === "DILexicalBlock") scope = scope.get("scope");
+      else scope = scope.kind === "DILexicalBlockFile" ? scope.get("scope") : null;
     }
     location = inlinedAt;
   }

@@ -1,0 +1,11 @@
+/** Addresses as a pointer and a number of bytes. */
+import { type Gep, gepPartsOf } from "@wyrm/analyses/internal";
+import { type ConstantInt, constantInt, type DataLayout, type PointerType } from "@wyrm/ir-core";
+
+/** What a scalar `getelementptr` with constant indices adds to its pointer, in the type of an index; else null. */
+export function byteOffsetOf(gep: Gep, layout: DataLayout): ConstantInt | null {
+  const parts = gepPartsOf(gep, layout);
+  if (parts === null || parts.terms.length > 0) return null;
+  const { context, addressSpace } = gep.type as PointerType;
+  return constantInt(context.integerType(layout.indexBits(addressSpace)), parts.offset);
+}
