@@ -1,1 +1,2 @@
-export {};
+export { Liveness, type LiveSet, liveness } from "./liveness.ts";
+export { PostDominatorTree, postDominators } from "./post-dominators.ts";

@@ -1,3 +1,80 @@
-import type { FunctionPass } from "@wyrm/ir-core";
+/**
+ * Removes a `store`, `memset`, `memcpy` or `memmove` that nothing can notice.
+ *
+ *   before: store i32 1, ptr %p        after: store i32 2, ptr %p
+ *           store i32 2, ptr %p
+ *
+ * A write goes if on every path its bytes are overwritten or die before they may be read, or if they are there already.
+ * Memory that outlives the function counts as read by whatever may throw, not return, loop or synchronise with another
+ * thread. Volatile and atomic writes stay.
+ * Cost: one search of bounded length for each write. The CFG is unchanged.
+ */
+import { aliases, blockOrder, isSimpleAccess, type Location } from "@wyrm/analyses";
+import { hasCallAttribute } from "@wyrm/analyses/internal";
+import {
+  type AllocaInstruction,
+  type Change,
+  type FunctionPass,
+  type Instruction,
+  type IrFunction,
+  isCall,
+  type PassContext,
+} from "@wyrm/ir-core";
+import { finalUsesOf, isLifetimeMarker, WriteFinder } from "../edits/accesses.ts";
+import { eraseWithOperands } from "../edits/erase.ts";
+import { Observers, plainWriteOf } from "./dse/observers.ts";
 
-export const dse: FunctionPass = { name: "dse", unit: "function", run: () => "none" }; // PLACEHOLDER
+export const dse: FunctionPass = { name: "dse", unit: "function", run };
+
+function run(fn: IrFunction, context: PassContext): Change {
+  // The frame of a coroutine outlives its `ret`.
+  if (fn.attributes.fn.has("presplitcoroutine")) return "none";
+  const { analyses } = context;
+  const layout = fn.module.dataLayout;
+  const order = analyses.get(blockOrder, fn);
+  const writes: [Instruction, Location][] = [];
+  const slots: AllocaInstruction[] = [];
+  for (const block of order.postOrder) {
+    for (let at = block.last; at !== null; at = at.previous) {
+      // The second return follows no edge.
+      if (isCall(at) && hasCallAttribute(at, "returns_twice")) return "none";
+      if (at.opcode === "alloca") slots.push(at);
+      const location = plainWriteOf(at, layout);
+      if (location !== null) writes.push([at, location]);
+    }
+  }
+  if (writes.length === 0) return "none";
+
+  let change: Change = "none";
+  const remove = (instruction: Instruction, statistic: string): void => {
+    eraseWithOperands(instruction);
+    context.count(statistic);
+    change = "instructions";
+  };
+  const observers = new Observers(fn, analyses);
+  const finder = new WriteFinder(analyses.get(aliases, fn), order);
+  // Later writes go first, since removing a copy may leave its source unread.
+  for (const [write, location] of writes) {
+    if (location.size === 0 || restoresLoad(write, location, finder)) remove(write, "writes of what was there removed");
+    else if (!observers.maySee(write, location)) remove(write, "unseen writes removed");
+  }
+  for (const slot of slots) {
+    if (slot.parent === null) continue;
+    const uses = finalUsesOf(slot);
+    const isUnread = uses.every(({ user, index }) => {
+      const isDestination = index === (user.opcode === "store" ? 1 : 0);
+      return isDestination && (isLifetimeMarker(user) || plainWriteOf(user, layout) !== null);
+    });
+    if (isUnread) for (const { user } of uses) remove(user, "uses of unread slots removed");
+  }
+  return change;
+}
+
+/** Whether it stores what was loaded from the same place, which has not changed since. */
+function restoresLoad(store: Instruction, location: Location, finder: WriteFinder): boolean {
+  if (store.opcode !== "store") return false;
+  const load = store.value;
+  if (load.kind !== "instruction" || load.opcode !== "load" || !isSimpleAccess(load)) return false;
+  // A write of another type in between would be undone by this store, so its `!tbaa` proves nothing.
+  return load.pointer === store.pointer && finder.isUnchanged({ ...location, access: null }, load, store);
+}
