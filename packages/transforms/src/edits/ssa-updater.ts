@@ -37,7 +37,8 @@ export class SsaUpdater {
   private readonly type: Type;
   private readonly name: string;
   private readonly definitions = new Map<BasicBlock, Value>();
-  private readonly starts = new Map<BasicBlock, Value>();
+  /** Null for an unreachable block that no definition reaches: it has no say in what its successors get. */
+  private readonly starts = new Map<BasicBlock, Value | null>();
 
   constructor(type: Type, name: string) {
     this.type = type;
@@ -56,8 +57,9 @@ export class SsaUpdater {
 
   /** What the variable holds before the block's own definition, if it has one. */
   valueAtStart(block: BasicBlock): Value {
+    if (block.previous === null) return poisonOf(this.type);
     if (!this.starts.has(block)) this.solve(this.regionAbove(block));
-    return this.starts.get(block)!;
+    return this.starts.get(block) ?? poisonOf(this.type);
   }
 
   /** A phi takes the value at the end of its predecessor; any other user that at the START of its own block. */
@@ -66,17 +68,17 @@ export class SsaUpdater {
     user.setOperand(index, source === null ? this.valueAtStart(user.parent!) : this.valueAtEnd(source));
   }
 
-  private knownAtEnd(block: BasicBlock): Value | undefined {
-    if (block.previous === null && !this.starts.has(block)) this.starts.set(block, poisonOf(this.type));
-    return this.definitions.get(block) ?? this.starts.get(block);
+  private knownAtEnd(block: BasicBlock): Value | null | undefined {
+    return this.definitions.get(block) ?? (block.previous === null ? poisonOf(this.type) : this.starts.get(block));
   }
 
   private regionAbove(block: BasicBlock): Region {
     const region: Region = new Map([[block, new Place(block)]]);
     for (const place of region.values()) {
       for (const predecessor of place.predecessors) {
-        if (this.knownAtEnd(predecessor) !== undefined) {
-          place.source ??= predecessor;
+        const known = this.knownAtEnd(predecessor);
+        if (known !== undefined) {
+          if (known !== null) place.source ??= predecessor;
           continue;
         }
         if (!region.has(predecessor)) region.set(predecessor, new Place(predecessor));
@@ -88,7 +90,7 @@ export class SsaUpdater {
 
   private solve(region: Region): void {
     const order = forwardOrder(region);
-    const atEnd = (block: BasicBlock): Value | undefined => this.knownAtEnd(block) ?? region.get(block)!.value;
+    const atEnd = (block: BasicBlock): Value | undefined => this.knownAtEnd(block) ?? region.get(block)?.value;
     const joinIfNeeded = (place: Place, isForced: boolean): boolean => {
       if (place.phi !== null || place.predecessors.length === 1) return false;
       if (!isForced && place.predecessors.every((block) => (atEnd(block) ?? place.value) === place.value)) return false;
@@ -115,7 +117,7 @@ export class SsaUpdater {
       else phi.insertBefore(block.first);
       this.phis.push(phi);
     }
-    for (const { block, value } of region.values()) this.starts.set(block, value ?? poison);
+    for (const { block, value } of region.values()) this.starts.set(block, value ?? null);
   }
 }
 

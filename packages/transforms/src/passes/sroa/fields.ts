@@ -17,7 +17,7 @@ export function isAggregate(type: Type): boolean {
 }
 
 /** The index of the last item whose key is at most `limit`, in a list sorted by that key; 0 if there is none. */
-export function lastAtMost<T>(items: readonly T[], keyOf: (item: T) => number, limit: number): number {
+function lastAtMost<T>(items: readonly T[], keyOf: (item: T) => number, limit: number): number {
   let low = 0;
   for (let high = items.length; high - low > 1; ) {
     const middle = (low + high) >> 1;
@@ -25,6 +25,24 @@ export function lastAtMost<T>(items: readonly T[], keyOf: (item: T) => number, l
     else high = middle;
   }
   return low;
+}
+
+/** Of disjoint ranges in order, those that have any of the bytes between two offsets. */
+export function overlapping<T extends { begin: number; end: number }>(
+  ranges: readonly T[],
+  begin: number,
+  end: number,
+): T[] {
+  const found: T[] = [];
+  if (begin === end) return found;
+  for (
+    let at = lastAtMost(ranges, (range) => range.begin, begin);
+    at < ranges.length && ranges[at]!.begin < end;
+    at++
+  ) {
+    if (ranges[at]!.end > begin) found.push(ranges[at]!);
+  }
+  return found;
 }
 
 /** Which member of an aggregate starts last at or before `offset`. */

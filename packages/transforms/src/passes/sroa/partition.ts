@@ -6,7 +6,7 @@
  */
 import type { DataLayout, Type } from "@wyrm/ir-core";
 import { integerOfSize, isPlainBytes } from "../../edits/coerce.ts";
-import { type Field, fieldsOf, isAggregate, lastAtMost } from "./fields.ts";
+import { type Field, fieldsOf, isAggregate, overlapping } from "./fields.ts";
 import { isFill, isWrite, type Slice, type Usage } from "./slices.ts";
 
 /** A load or store of an aggregate with more fields stays whole. */
@@ -63,10 +63,10 @@ export function partition({ slices, markers }: Usage, declared: Type, layout: Da
   if (spans.length > MAX_PIECES) return null;
   let budget = MAX_PIECES + MAX_GROWTH * (accesses.length + markers.length) - markers.length * spans.length;
   for (const access of accesses) {
-    for (let at = lastAtMost(spans, ({ begin }) => begin, access.begin); spans[at]?.begin! < access.end; at++) {
-      if (--budget < 0) return null;
-      spans[at]!.accesses.push(access);
-    }
+    const shared = overlapping(spans, access.begin, access.end);
+    budget -= shared.length;
+    if (budget < 0) return null;
+    for (const span of shared) span.accesses.push(access);
   }
   return spans.flatMap((span) => piecesOf(span, declared, layout));
 }

@@ -22,7 +22,7 @@ import {
   place,
   spreadBytes,
 } from "../../edits/coerce.ts";
-import { lastAtMost, typeOfRange } from "./fields.ts";
+import { overlapping, typeOfRange } from "./fields.ts";
 import { type Piece, storedTypeOf } from "./partition.ts";
 
 export interface Slot extends Piece {
@@ -74,12 +74,7 @@ export class PieceMemory {
 
   /** The slots that have any of the bytes between two offsets. */
   between(begin: number, end: number): Slot[] {
-    const { slots } = this;
-    const found: Slot[] = [];
-    for (let at = lastAtMost(slots, (slot) => slot.begin, begin); at < slots.length && slots[at]!.begin < end; at++) {
-      if (slots[at]!.end > begin && begin < end) found.push(slots[at]!);
-    }
-    return found;
+    return overlapping(this.slots, begin, end);
   }
 
   addressIn({ alloca, begin }: Slot, offset: number, before: Instruction): Address {
