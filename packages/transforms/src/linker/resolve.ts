@@ -93,6 +93,7 @@ class ModuleResolver {
       for (const member of members) {
         if (member.linkage !== "private" || !("comdat" in member) || aliased.has(member)) continue;
         member.linkage = "available_externally";
+        member.isDsoLocal = true;
         member.comdat = null;
       }
     }
