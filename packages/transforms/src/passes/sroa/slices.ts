@@ -47,7 +47,7 @@ const TRANSFERS: ReadonlySet<string | null> = new Set([
 /** All that is done with the address of an alloca. */
 export class Usage {
   readonly slices: Slice[] = [];
-  readonly markers: Instruction[] = [];
+  readonly markers: CallInstruction[] = [];
   /** The addresses computed from it, each after the one that it is computed from. */
   readonly addresses: Instruction[] = [];
   /** Where its address is merged with others. */
