@@ -1,18 +1,20 @@
-/** Cycles of phis that compute nothing, and phis whose inputs are all converted in one way. */
+/** Phis that compute nothing new, and phis whose inputs are all converted in one way. */
 import { isRemovable } from "@wyrm/analyses";
-import { type Instruction, isCast, type PhiInstruction, poisonOf, type Value } from "@wyrm/ir-core";
+import { type BasicBlock, type Instruction, isCast, type PhiInstruction, poisonOf, type Value } from "@wyrm/ir-core";
 import { createInstruction } from "@wyrm/ir-core/internal";
+import { incomingValue } from "../../edits/cfg.ts";
+import { mergeFacts } from "../../edits/facts.ts";
 import { bitsOf, hasOneUse, is, isCommonWidth, isExtension, isInteger, unextended } from "./match.ts";
 import type { Family, Rewriter } from "./rewriter.ts";
 
-/** How many instructions a cycle may have, and how many uses or inputs each of them. */
-const MAX_CYCLE = 12;
+/** How many instructions are looked at together, and how many uses or inputs each of them. */
+const MAX_GROUP = 12;
 
 /** A phi that feeds only harmless instructions that feed only each other, such as a counter that nobody reads. */
 function breakDeadCycle(phi: PhiInstruction): Value | null {
   const cycle = new Set<Instruction>([phi]);
   for (const member of cycle) {
-    if (cycle.size + member.useCount > MAX_CYCLE) return null;
+    if (cycle.size + member.useCount > MAX_GROUP) return null;
     for (const { user } of member.uses) {
       if (user.opcode === "call" || !isRemovable(user)) return null;
       cycle.add(user);
@@ -28,7 +30,7 @@ function soleValueOfCycle(phi: PhiInstruction): Value | null {
   const cycle = new Set([phi]);
   let sole: Value | null = null;
   for (const { operands } of cycle) {
-    if (cycle.size > MAX_CYCLE || operands.length > 2 * MAX_CYCLE) return null;
+    if (cycle.size > MAX_GROUP || operands.length > 2 * MAX_GROUP) return null;
     for (let index = 0; index < operands.length; index += 2) {
       const input = operands[index]!;
       if (is(input, "phi")) cycle.add(input);
@@ -37,6 +39,24 @@ function soleValueOfCycle(phi: PhiInstruction): Value | null {
     }
   }
   return sole;
+}
+
+/** Only the nearest phis are searched, on either side. */
+function findTwin(phi: PhiInstruction): Value | null {
+  const { operands, type } = phi;
+  if (operands.length > 2 * MAX_GROUP) return null;
+  const isTwin = (other: PhiInstruction): boolean =>
+    other.type === type &&
+    operands.every((input, at) => at % 2 === 1 || input === incomingValue(other, operands[at + 1] as BasicBlock));
+  for (const side of ["previous", "next"] as const) {
+    let other = phi[side];
+    for (let step = 0; step < MAX_GROUP && other?.opcode === "phi"; step++, other = other[side]) {
+      if (!isTwin(other)) continue;
+      mergeFacts(other, phi);
+      return other;
+    }
+  }
+  return null;
 }
 
 /** `phi (zext a), (zext b), 0` is `zext (phi a, b, 0)`. */
@@ -62,5 +82,5 @@ function sinkCasts(phi: PhiInstruction, edit: Rewriter): Value | null {
 
 export const phis: Family = {
   statistic: "phis rewritten",
-  rules: { phi: [breakDeadCycle, soleValueOfCycle, sinkCasts] },
+  rules: { phi: [breakDeadCycle, soleValueOfCycle, findTwin, sinkCasts] },
 };

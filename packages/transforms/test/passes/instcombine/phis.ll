@@ -16,6 +16,25 @@ join:
   ret i1 %r
 }
 
+; CHECK-LABEL: define float @twins(
+; CHECK:       join:
+; CHECK-NEXT:    %q = phi float [ %y, %then ], [ %x, %entry ]
+; CHECK-NEXT:    %crossed = phi
+; CHECK-NEXT:    %s = fadd float %q, %q
+define float @twins(i1 %c, float %x, float %y) {
+entry:
+  br i1 %c, label %then, label %join
+then:
+  br label %join
+join:
+  %p = phi float [ %x, %entry ], [ %y, %then ]
+  %q = phi nnan float [ %y, %then ], [ %x, %entry ]
+  %crossed = phi float [ %x, %then ], [ %y, %entry ]
+  %s = fadd float %p, %q
+  %r = fadd float %s, %crossed
+  ret float %r
+}
+
 ; CHECK-LABEL: define i32 @main(
 ; CHECK:       loop:
 ; CHECK-NEXT:    %i = phi i32
