@@ -9,20 +9,13 @@ const {
   "loop-unroll-full": loopUnrollFull,
 } = passes;
 
-/** Each function is made small before its callers decide whether to inline it. */
+/**
+ * Each function is made small before its callers decide whether to inline it. The passes before that walk only bring
+ * constant arguments to light: more of them gained no run time, and cost a quarter of the time in passes.
+ */
 function aroundInlining(simplification: BottomUp["passes"]): Pipeline {
-  return [
-    globalopt,
-    simplifycfg,
-    sroa,
-    earlyCse,
-    instcombine,
-    simplifycfg,
-    globaldce,
-    { unit: "bottom-up", passes: [inline, functionAttrs, ...simplification, functionAttrs] },
-    globalopt,
-    globaldce,
-  ];
+  const walk: BottomUp = { unit: "bottom-up", passes: [inline, ...simplification, functionAttrs] };
+  return [simplifycfg, sroa, globalopt, globaldce, walk, globalopt, globaldce];
 }
 
 const local = [sroa, earlyCse, simplifycfg, instcombine];
