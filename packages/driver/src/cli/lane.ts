@@ -57,7 +57,7 @@ export class Lane {
   }
 
   private runOnWorker(job: Job): Promise<Outcome> {
-    this.worker ??= startWorker();
+    this.worker ??= startWorker(job);
     const { worker } = this;
     return new Promise((resolve) => {
       const settle = (outcome: Outcome): void => {
@@ -84,7 +84,7 @@ function isHeavy(job: Job): boolean {
   return size * effortOf(job.task) >= SLOW_JOB || size * HEAP_PER_BYTE >= getHeapStatistics().heap_size_limit;
 }
 
-function startWorker(): Worker {
+function startWorker({ task }: Job): Worker {
   const memory = Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY);
   return new Worker(require.main!.filename, {
     // The launcher picks a bundle by these.
@@ -92,8 +92,12 @@ function startWorker(): Worker {
     // Forwarding the worker's streams would make ours non-blocking. Jobs write to descriptors.
     stdout: true,
     stderr: true,
-    // Node's own limit is at most 4 GB, too little for the largest input. `--max-old-space-size` overrides this.
-    resourceLimits: { maxOldGenerationSizeMb: (0.75 * memory) / 2 ** 20 },
+    resourceLimits: {
+      // Node's own limit is at most 4 GB, too little for the largest input. `--max-old-space-size` overrides this.
+      maxOldGenerationSizeMb: (0.75 * memory) / 2 ** 20,
+      // Passes make much garbage that dies young, if it is given the time.
+      maxYoungGenerationSizeMb: task?.kind === "opt" ? 192 : undefined,
+    },
   });
 }
 
