@@ -31,7 +31,7 @@ export interface Round {
 }
 
 /** One `wyrm opt` takes this many programs, since it needs several to reach full speed. */
-const ROUND_SIZE = 100;
+const ROUND_SIZE = 250;
 /** Usually about one program in eight is skipped. This many in a row mean that nothing can run. */
 const MAX_SKIPPED_IN_A_ROW = 20;
 

@@ -11,21 +11,21 @@ const {
 
 /**
  * Each function is made small before its callers decide whether to inline it. The passes before that walk only bring
- * constant arguments to light: more of them gained no run time, and cost a quarter of the time in passes.
+ * constant arguments to light: more of them gained no run time, and made the optimiser slower.
  */
 function aroundInlining(simplification: BottomUp["passes"]): Pipeline {
   const walk: BottomUp = { unit: "bottom-up", passes: [inline, ...simplification, functionAttrs] };
   return [simplifycfg, sroa, globalopt, globaldce, walk, globalopt, globaldce];
 }
 
-const local = [sroa, earlyCse, simplifycfg, instcombine];
+const local = [sroa, earlyCse, simplifycfg];
 const loops = [loopRotate, licm, loopUnrollFull, sroa];
-const memory = [gvn, memcpyopt, sccp, instcombine, dse];
+const redundancy = [gvn, memcpyopt, sccp];
 const cleanUp = [adce, simplifycfg];
 
 /** The standard pipelines, by level of optimisation. */
 export const pipelines: { readonly O0: Pipeline; readonly O1: Pipeline; readonly O2: Pipeline } = {
   O0: [],
-  O1: aroundInlining([...local, ...cleanUp]),
-  O2: aroundInlining([...local, ...loops, ...memory, ...cleanUp]),
+  O1: aroundInlining([...local, instcombine, ...cleanUp]),
+  O2: aroundInlining([...local, ...loops, ...redundancy, instcombine, dse, ...cleanUp, sroa]),
 };
