@@ -6,30 +6,32 @@ export class BlockOrder {
   readonly reversePostOrder: readonly BasicBlock[];
   /** By block id. */
   private readonly ranks: Int32Array;
+  /** By rank. */
   private readonly sources: BasicBlock[][];
 
   constructor(fn: IrFunction) {
-    const { entry } = fn;
+    const { entry, blockIdLimit } = fn;
     const order: BasicBlock[] = [];
-    const isSeen = new Uint8Array(fn.blockIdLimit);
-    const path: { block: BasicBlock; pending: BasicBlock[] }[] = [];
-    const enter = (block: BasicBlock): void => {
-      isSeen[block.id] = 1;
-      path.push({ block, pending: block.successors });
-    };
-    if (entry !== null) enter(entry);
-    while (path.length > 0) {
+    // By block id. A block is seen once it has its targets.
+    const targets = new Array<readonly BasicBlock[]>(blockIdLimit);
+    const unwalked = new Int32Array(blockIdLimit);
+    const path: BasicBlock[] = [];
+    for (let next = entry; next !== null || path.length > 0; ) {
+      if (next !== null && targets[next.id] === undefined) {
+        targets[next.id] = next.successors;
+        unwalked[next.id] = targets[next.id]!.length;
+        path.push(next);
+      }
+      const { id } = path[path.length - 1]!;
       // The last successor is walked first, which puts the first one first in the result.
-      const next = path.at(-1)!.pending.pop();
-      if (next === undefined) order.push(path.pop()!.block);
-      else if (isSeen[next.id] === 0) enter(next);
+      next = unwalked[id] === 0 ? null : targets[id]![--unwalked[id]!]!;
+      if (next === null) order.push(path.pop()!);
     }
     this.reversePostOrder = order.reverse();
-    this.ranks = new Int32Array(fn.blockIdLimit).fill(-1);
+    this.ranks = unwalked.fill(-1);
+    for (let rank = 0; rank < order.length; rank++) this.ranks[order[rank]!.id] = rank;
     this.sources = order.map(() => []);
-    for (const [rank, block] of order.entries()) this.ranks[block.id] = rank;
-    for (const block of order)
-      for (const successor of block.successors) this.sources[this.rankOf(successor)]!.push(block);
+    for (const block of order) for (const target of targets[block.id]!) this.sources[this.rankOf(target)]!.push(block);
   }
 
   get postOrder(): BasicBlock[] {

@@ -4,7 +4,8 @@ import { type Analysis, type IrFunction, isCall, type Module } from "@wyrm/ir-co
 export class CallGraph {
   /**
    * The strongly connected components, each after all that it calls. A function that is not recursive is a component
-   * of its own.
+   * of its own. Where calls allow it, a function also comes after those whose address it takes, since inlining may
+   * turn that into a call.
    */
   readonly cycles: readonly (readonly IrFunction[])[];
   private readonly callees = new Map<IrFunction, IrFunction[]>();
@@ -14,18 +15,25 @@ export class CallGraph {
   constructor(module: Module) {
     const functions = module.functions.filter((fn) => !fn.isIntrinsic);
     for (const fn of functions) this.callers.set(fn, []);
+    const mentions = new Map<IrFunction, IrFunction[]>();
     for (const fn of functions) {
       const callees = new Set<IrFunction>();
+      const mentioned = new Set<IrFunction>();
       for (const instruction of fn.instructions()) {
+        for (const operand of instruction.operands) {
+          if (operand.kind === "function" && !operand.isIntrinsic) mentioned.add(operand);
+        }
         if (!isCall(instruction)) continue;
         const { callee } = instruction;
         if (callee.kind !== "function" && callee.kind !== "asm") this.indirectCallers.add(fn);
         else if (callee.kind === "function" && !callee.isIntrinsic) callees.add(callee);
       }
       this.callees.set(fn, [...callees]);
+      mentions.set(fn, [...mentioned]);
       for (const callee of callees) this.callers.get(callee)!.push(fn);
     }
-    this.cycles = componentsOf(functions, (fn) => this.calleesOf(fn));
+    const roots = componentsOf(functions, (fn) => mentions.get(fn)!).flat();
+    this.cycles = componentsOf(roots, (fn) => this.calleesOf(fn));
   }
 
   calleesOf(fn: IrFunction): readonly IrFunction[] {

@@ -44,7 +44,12 @@ export class BasicBlock extends LocalBase implements Iterable<Instruction> {
 
   /** One entry for each edge that enters it. */
   get predecessors(): BasicBlock[] {
-    return this.uses.filter(({ user }) => user.isTerminator).map(({ user }) => user.parent!);
+    this.parent?.buildUseLists();
+    const sources: BasicBlock[] = [];
+    for (let link = this.useList?.first ?? null; link !== null; link = link.next) {
+      if (link.user.isTerminator) sources.push(link.user.parent!);
+    }
+    return sources;
   }
 
   /** Whether a `blockaddress` of it has ever been made. Such a block must stay in its function. */

@@ -8,16 +8,16 @@ import type { MetadataNode } from "../metadata/nodes.ts";
 import type { DebugRecord } from "../metadata/value-holders.ts";
 import type { FunctionType, PointerType, Type } from "../types/types.ts";
 import type { Value } from "../values.ts";
-import {
-  type AtomicOperation,
-  type AtomicOrdering,
-  type BinaryOpcode,
-  type CastOpcode,
-  type Flag,
-  type FloatPredicate,
-  type IntPredicate,
-  opcodes,
-  type TailKind,
+import type {
+  AtomicOperation,
+  AtomicOrdering,
+  BinaryOpcode,
+  CastOpcode,
+  Flag,
+  FloatPredicate,
+  IntPredicate,
+  OpcodeInfo,
+  TailKind,
 } from "./opcodes.ts";
 import type { LocalValueBase } from "./uses.ts";
 
@@ -382,17 +382,22 @@ export interface CleanupReturnInstruction extends InstructionBase {
 /** A `call`, `invoke` or `callbr`. */
 export type AnyCallInstruction = CallInstruction | InvokeInstruction | CallBranchInstruction;
 
+/** Only an instruction has `info`. */
+function formOf(value: Value): OpcodeInfo["form"] | undefined {
+  return (value as { info?: OpcodeInfo }).info?.form;
+}
+
 /** Whether a value is a `call`, `invoke` or `callbr`. */
 export function isCall(value: Value): value is AnyCallInstruction {
-  return value.kind === "instruction" && opcodes[value.opcode].form === "call";
+  return formOf(value) === "call";
 }
 
 /** Whether a value is an arithmetic or bitwise instruction with two operands. */
 export function isBinary(value: Value): value is BinaryInstruction {
-  return value.kind === "instruction" && opcodes[value.opcode].form === "binary";
+  return formOf(value) === "binary";
 }
 
 /** Whether a value is a conversion instruction. */
 export function isCast(value: Value): value is CastInstruction {
-  return value.kind === "instruction" && opcodes[value.opcode].form === "cast";
+  return formOf(value) === "cast";
 }

@@ -238,6 +238,7 @@ export class RawInstruction extends InstructionCore {
   }
   get successors(): BasicBlock[] {
     if (!this.info.isTerminator || this.opcode === "ret" || this.opcode === "resume") return [];
+    if (this.opcode === "br") return this.operands.slice(this.operands.length === 1 ? 0 : 1) as BasicBlock[];
     if (this.info.form === "call") return this.operands.slice(-1 - this.callDestinationCount, -1) as BasicBlock[];
     return this.operands.filter((operand) => operand.kind === "block");
   }
@@ -284,7 +285,9 @@ export class RawInstruction extends InstructionCore {
     return this.pairs(0, (value, block) => ({ value, block }));
   }
   set incoming(incoming: readonly Incoming[]) {
-    this.setOperands(incoming.flatMap(({ value, block }) => [value, block]));
+    const operands: Value[] = [];
+    for (const { value, block } of incoming) operands.push(value, block);
+    this.setOperands(operands);
   }
   addIncoming(value: Value, block: BasicBlock): void {
     this.appendOperand(value);
