@@ -29,7 +29,7 @@ export class InlineAsmChecker {
 }
 
 /** Its role, an indirection, modifiers, then codes. */
-const CONSTRAINT = /^([~=!]?)(\*?)([&%]*)([^&%#*].*)$/s;
+const CONSTRAINT = /^([~=!]?)(\*?)([&%]*)(.*)$/s;
 /** A register, the number of an output, a code of two letters or of a stated length, or one letter. */
 const CODE = /\{[^}]*\}?|\d+|\^..|@\d|./gs;
 
@@ -40,9 +40,9 @@ function demandsOf(text: string): Demands | string {
   let hasClobbers = false;
   let isPastOutputs = false;
   for (const constraint of text === "" ? [] : text.split(",")) {
-    const [, role, star, modifiers = "", codes = ""] = CONSTRAINT.exec(constraint) ?? [];
+    const [, role = "", star, modifiers = "", codes = ""] = CONSTRAINT.exec(constraint) ?? [];
     const isWellFormed =
-      role !== undefined &&
+      /^[^#*]/.test(codes) &&
       (role === "~" ? constraint[1] === "{" : role === "=" ? /^(&?%?|%&)$/.test(modifiers) : /^%?$/.test(modifiers));
     if (!isWellFormed || !areCodesSound(codes, role, roles, ties)) {
       return `the constraint ${quoted(constraint)} of this inline assembly is malformed`;
@@ -66,7 +66,7 @@ function areCodesSound(codes: string, role: string, earlier: readonly string[], 
   CODE.lastIndex = 0;
   for (let match = CODE.exec(codes); match !== null; match = CODE.exec(codes)) {
     const [code] = match;
-    if (code[0] === "{" && !code.endsWith("}")) return false;
+    if (code === "@" || (code[0] === "{" && !code.endsWith("}"))) return false;
     if (code[0] === "@") CODE.lastIndex += Number(code.slice(1));
     if (code === "|") alternative++;
     if (!/^\d/.test(code)) continue;

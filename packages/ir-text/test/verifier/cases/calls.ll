@@ -242,3 +242,17 @@ body:
   call void %g() convergent [ "convergencectrl"(token %b) ]
   br label %loop
 }
+
+; case: an output with no code
+define void @f() {
+  call void asm "", "="(i8 0)
+  ; ^ error: the constraint "=" of this inline assembly is malformed
+  ret void
+}
+
+; case: a long code that does not state its length
+define void @f() {
+  call void asm "", "@cc"(i8 0)
+  ; ^ error: the constraint "@cc" of this inline assembly is malformed
+  ret void
+}
