@@ -6,6 +6,8 @@ export const limits = {
   fileSize: 2 ** 30,
   /** Levels of one type or constant inside another. It makes recursion over them safe. */
   nesting: 500,
+  /** Parts of one type, spelled out. Bitcode can describe an exponentially larger type than text can hold. */
+  typeParts: 2 ** 22,
   /** Bits in an integer type, as in LLVM. */
   integerWidth: 2 ** 23,
   /** Bytes of alignment, as in LLVM. */

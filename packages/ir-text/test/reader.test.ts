@@ -202,6 +202,11 @@ describe("limits", () => {
     expect(() => parseModule(source)).toThrow(/:\d+:\d+: error: nesting goes beyond the limit/);
   });
 
+  test("a type that doubles at each step is refused before anything spells it", () => {
+    const steps = Array.from({ length: 60 }, (_, i) => `%t${i + 1} = type void (%t${i}*, %t${i}*)`);
+    expect(() => parseModule(`%t0 = type i8\n${steps.join("\n")}`)).toThrow(/:\d+:1: error: a type goes beyond/);
+  });
+
   test("integers beyond the limit are refused", () => {
     expect(() => parseModule(`@g = external global i${limits.integerWidth + 1}`)).toThrow("must have 1 to");
     expect(() => parseModule(`@g = global i8 ${"9".repeat(3e6)}`)).toThrow("wider than the limit");

@@ -47,7 +47,7 @@ export function cached(path: string, make: (temporary: string) => void): string 
   mkdirSync(dirname(path), { recursive: true });
   try {
     make(temporary);
-    renameSync(temporary, path);
+    if (!existsSync(path)) renameSync(temporary, path);
   } finally {
     rmSync(temporary, { recursive: true, force: true });
   }

@@ -40,8 +40,10 @@ export function copyBranchProtection(upgrade: Upgrade): void {
   const { i32 } = module.context;
   for (const { name, index } of flags) {
     if (!enabled.has(name) || (name.startsWith(SIGN) && !enabled.has(SIGN))) continue;
-    upgrade.applied(branchProtection, nodes[index]!.sourceOffset);
+    const { sourceOffset } = nodes[index]!;
+    upgrade.applied(branchProtection, sourceOffset);
     nodes[index] = module.tuple([constantInt(i32, MINIMUM), name, constantInt(i32, COPIED)]);
+    nodes[index].sourceOffset = sourceOffset;
   }
 }
 

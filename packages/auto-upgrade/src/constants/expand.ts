@@ -1,7 +1,7 @@
 /**
  * Turns the removed constant expressions of one function into instructions.
  *
- *   before: %v = phi i64 [ udiv (i64 8, i64 X), %a ], [ 0, %b ]     after: phi.constexpr:
+ *   before: %v = phi i64 [ udiv (i64 8, i64 X), %a ], [ 0, %b ]     after: phi.constexpr1:
  *                                                                            %constexpr = udiv i64 8, X
  *                                                                            br label %join
  *
@@ -27,6 +27,7 @@ import { expressionSearch } from "./removed.ts";
 
 /** A constant of more parts than this is computed once on entry when it is used again, which keeps the work linear. */
 const MAX_REPEATED_STEPS = 200;
+const EDGE_NAME = "phi.constexpr";
 
 export function expandRemoved(fn: IrFunction, folder: Folder, upgrade: Upgrade): void {
   new Expansion(fn, folder, upgrade.likeLlvm).run();
@@ -86,6 +87,10 @@ class Expansion {
       }
     }
     this.edges.finish();
+    // LLVM's bitcode reader keeps the bare name for itself, and would rename this block on every trip.
+    const first = this.fn.blocks.find(({ name }) => name === EDGE_NAME);
+    this.lastSuffix = 0;
+    if (first !== undefined) first.name = this.freeName(EDGE_NAME);
   }
 
   private holdsRemoved(value: Value): value is Constant {
@@ -120,7 +125,7 @@ class Expansion {
       const input = phi.operands[index]!;
       const from = phi.operands[index + 1] as BasicBlock;
       if (this.likeLlvm && !done.has(from) && this.edges.find(from, phi.parent!) === undefined) {
-        this.nextEdgeName ??= this.freeName("phi.constexpr");
+        this.nextEdgeName ??= this.freeName(EDGE_NAME);
       }
       if (!this.holdsRemoved(input)) continue;
       const earlier = done.get(from);
@@ -139,7 +144,7 @@ class Expansion {
     if (!wantsBlock || isInPad || !canSplitAfter(from)) return this.endOf(from, !isOnlyEdge);
     let middle = this.edges.find(from, phi.parent!);
     if (middle === undefined) {
-      middle = this.edges.split(from, phi.parent!, this.nextEdgeName ?? this.freeName("phi.constexpr"));
+      middle = this.edges.split(from, phi.parent!, this.nextEdgeName ?? this.freeName(EDGE_NAME));
       this.nextEdgeName = null;
     }
     return this.endOf(middle, false);

@@ -31,6 +31,7 @@ export function upgradeModuleFlags(upgrade: Upgrade): void {
   flags.forEach((flag, index) => {
     const current = currentFlag(module, flag);
     if (current === null) return;
+    current.sourceOffset = flag.sourceOffset;
     flags[index] = current;
     upgrade.applied(moduleFlags, flag.sourceOffset);
   });

@@ -52,7 +52,7 @@ testWithTools("lli-22")("a division on parallel edges runs only when one of them
       ret i32 %status
     }`;
   expect(exitCodeOf(program(0))).toBe(11);
-  expect(upgraded(GLOBALS + program(1)).text).toContain("%w = phi i64 [ 1, %phi.constexpr ], [ 2, %other ]");
+  expect(upgraded(GLOBALS + program(1)).text).toContain("%w = phi i64 [ 1, %phi.constexpr1 ], [ 2, %other ]");
 });
 
 testWithTools("lli-22")("a division on an edge that cannot be split is made harmless", () => {
@@ -179,5 +179,5 @@ testWithTools("llvm-as-14", "llvm-dis-22")("with likeLlvm, names and order are t
     }`;
   const body = (text: string) => /^define.*^\}/ms.exec(text.replace(/ *;.*/g, ""))![0];
   const llvms = toolText("llvm-dis-22", [], toolBytes("llvm-as-14", [], source));
-  expect(body(upgraded(source, true).text)).toBe(body(llvms));
+  expect(body(upgraded(source, true).text)).toBe(body(toolText("llvm-dis-22", [], toolBytes("llvm-as-22", [], llvms))));
 });

@@ -1,7 +1,7 @@
 /** The one class behind every kind of type. A single shape keeps the code that looks at types monomorphic. */
 import type { Context } from "../context.ts";
-import { invalid } from "../errors.ts";
-import { depthAbove } from "../limits.ts";
+import { IrError, invalid } from "../errors.ts";
+import { depthAbove, limits } from "../limits.ts";
 import { type Pool, poolOf } from "../pool.ts";
 import { typeText } from "./type-text.ts";
 import type { PointerType, Type, TypeBase } from "./types.ts";
@@ -15,6 +15,7 @@ class RawType implements TypeBase {
   readonly isLegacy: boolean;
   readonly pool: Pool;
   readonly depth: number;
+  readonly partCount: number;
   readonly simpleConstants = { zero: null, undef: null, poison: null };
   pointerTo: PointerType | null = null;
   bits = 0;
@@ -48,6 +49,10 @@ class RawType implements TypeBase {
     this.isLegacy = isTypedPointer || kind === "x86_mmx" || parts.some((part) => part.isLegacy);
     this.pool = poolOf(pool, parts);
     this.depth = depthAbove(parts);
+    this.partCount = parts.reduce((count, part) => count + part.partCount, 1);
+    if (this.partCount > limits.typeParts) {
+      throw new IrError("unsupported", null, `a type goes beyond the limit of ${limits.typeParts} parts`);
+    }
   }
 
   setBody(fields: readonly Type[], isPacked = false): void {

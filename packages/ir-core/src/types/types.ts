@@ -17,6 +17,8 @@ export interface TypeBase {
   readonly pool: Pool;
   /** @internal */
   readonly depth: number;
+  /** @internal */
+  readonly partCount: number;
   /** @internal `zero`, `undef` and `poison` of this type, made on first need. */
   readonly simpleConstants: { [kind in SimpleConstant["kind"]]: SimpleConstant | null };
   /** @internal The typed pointer to this type in address space 0. */

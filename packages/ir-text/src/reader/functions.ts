@@ -37,11 +37,14 @@ export function readFunction(reader: Reader): void {
   lexer.next();
   const { attachments, prefix, convention, resultAttributes, result } = readHeaderStart(reader);
   const nameStart = lexer.start;
+  if (prefix.threadLocal !== null) lexer.fail("a function cannot be thread_local", reader.statementStart);
+  if (prefix.unnamedAddress !== null)
+    lexer.fail(`${prefix.unnamedAddress} belongs after the parameters`, reader.statementStart);
   if (!lexer.is("<global>") && !lexer.is("<global id>")) lexer.expected("the function's name");
   const key = globals.keyOfDefinition(keyAt(lexer), nameStart);
   lexer.next();
   const { parameters, isVariadic } = readParameters(reader);
-  prefix.unnamedAddress ??= lexer.acceptOneOf(["unnamed_addr", "local_unnamed_addr"]);
+  prefix.unnamedAddress = lexer.acceptOneOf(["unnamed_addr", "local_unnamed_addr"]);
   const addressSpace = readAddressSpace(reader, reader.module.dataLayout.programAddressSpace);
   const types = parameters.map(({ type }) => type);
   const fn = globals.define(

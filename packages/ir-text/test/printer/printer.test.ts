@@ -145,8 +145,8 @@ test("long chains of metadata and of structs need no stack", () => {
 describe("what would have no end as text", () => {
   test("a type that doubles at each level is refused", () => {
     const module = new Module();
-    let type: Type = module.context.i8;
-    for (let i = 0; i < 100; i++) type = module.context.structType([type, type]);
+    let type: Type = module.createStruct("long".repeat(100), []);
+    for (let i = 0; i < 20; i++) type = module.context.structType([type, type]);
     module.addVariable("g", type);
     expect(() => printModule(module)).toThrow(IrError);
   });
