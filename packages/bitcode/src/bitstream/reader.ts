@@ -113,13 +113,6 @@ export class BitstreamReader {
     return { offset: this.entryPosition, blockId: this.scope.block.id, code };
   }
 
-  /** Leaves all blocks and goes to a byte offset that is a multiple of 4. */
-  restartAt(offset: number): void {
-    this.scope = this.topLevel;
-    this.cursor.hasOverlongValue = false;
-    this.cursor.seek(offset);
-  }
-
   /** Reads up to and including the next record, block or end. Definitions of abbreviations are taken in on the way. */
   next(): Entry {
     try {

@@ -4,6 +4,7 @@ import {
   compactInteger,
   type DIField,
   diLayout,
+  enumerations,
   fieldIndex,
   greatestDINumbers,
   invalid,
@@ -172,7 +173,7 @@ function finishNode(
   const { record } = source;
   switch (kind) {
     case "DISubprogram":
-      return (settleSubprogramFlags(record.low, values, isOlder) & dwarf("DISPFlagDefinition")) !== 0;
+      return (settleSubprogramFlags(record.low, values, isOlder) & subprogramFlag("DISPFlagDefinition")) !== 0;
     case "DICompileUnit":
       return true;
     case "DILocation":
@@ -223,6 +224,10 @@ function readEnumerator(source: Source, table: MetadataTable, values: NodeValue[
   );
 }
 
+function subprogramFlag(name: string): number {
+  return enumerations.subprogramFlags.numberOf(name)!;
+}
+
 /** Before LLVM 8 each flag had an operand. Gives the flags. */
 function settleSubprogramFlags(operands: Uint32Array, values: NodeValue[], isOlder: boolean): number {
   const flagsIndex = fieldIndex("DISubprogram", "flags");
@@ -231,13 +236,13 @@ function settleSubprogramFlags(operands: Uint32Array, values: NodeValue[], isOld
   let own = values[ownIndex] as number;
   if (isOlder) {
     own = operands[11]! & 3;
-    if (operands[7] !== 0) own |= dwarf("DISPFlagLocalToUnit");
-    if (operands[8] !== 0) own |= dwarf("DISPFlagDefinition");
-    if (operands[14] !== 0) own |= dwarf("DISPFlagOptimized");
+    if (operands[7] !== 0) own |= subprogramFlag("DISPFlagLocalToUnit");
+    if (operands[8] !== 0) own |= subprogramFlag("DISPFlagDefinition");
+    if (operands[14] !== 0) own |= subprogramFlag("DISPFlagOptimized");
   }
   if ((flags & OLD_MAIN_SUBPROGRAM_FLAG) !== 0) {
     values[flagsIndex] = flags - OLD_MAIN_SUBPROGRAM_FLAG;
-    own |= dwarf("DISPFlagMainSubprogram");
+    own |= subprogramFlag("DISPFlagMainSubprogram");
   }
   values[ownIndex] = own;
   return own;
