@@ -66,6 +66,12 @@ test("a long chain of forward references ends at the nesting limit", () => {
   expect(errorOf(() => readBitcode(bitcode)).problem).toContain("nesting goes beyond the limit");
 });
 
+test("a type that doubles at each level is refused", () => {
+  const doubling = Array.from({ length: 60 }, (_, i): Item => [TypeCode.STRUCT_ANON, 0, i, i]);
+  const bitcode = fileOf(block(Block.MODULE, block(Block.TYPE, [TypeCode.FLOAT], ...doubling)));
+  expect(errorOf(() => readBitcode(bitcode)).problem).toContain("a type goes beyond the limit");
+});
+
 test("a newer producer is named", () => {
   const identification = block(Block.IDENTIFICATION, [IdentificationCode.STRING, "LLVM31.1.0"]);
   const error = errorOf(() => readBitcode(fileOf(identification, block(Block.MODULE, block(Block.TYPE, [77])))));

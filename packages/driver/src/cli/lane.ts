@@ -80,8 +80,12 @@ function startWorker(): Worker {
     // Forwarding the worker's streams would make ours non-blocking. Jobs write to descriptors.
     stdout: true,
     stderr: true,
-    // Node's own limit is at most 4 GB, too little for the largest input. `--max-old-space-size` overrides this.
-    resourceLimits: { maxOldGenerationSizeMb: (0.75 * memory) / 2 ** 20 },
+    resourceLimits: {
+      // Node's own limit is at most 4 GB, too little for the largest input. `--max-old-space-size` overrides this.
+      maxOldGenerationSizeMb: (0.75 * memory) / 2 ** 20,
+      // Nearly all that a job allocates lives until it ends, so a larger nursery only takes memory.
+      maxYoungGenerationSizeMb: 12,
+    },
   });
 }
 
