@@ -154,6 +154,7 @@ describe("errors", () => {
   const inBody = (text) => `define void @f(i32 %a, ptr %p) {\n${text}\nret void }`;
   test.each([
     ["@g = global\u00a0i32 0", "1:12: error: found a non-breaking space (U+00A0)"],
+    ["\u001b[1m@g = global i32 0", "1:1: error: found a terminal colour code"],
     ["source_filename = \u201cx\u201d", "1:19: error: found a typographic quotation mark"],
     ['\n@g = global [1 x i8] c"a', "2:23: error: this string has no closing quote"],
     ["@g = global i32", "1:16: error: expected a constant of type i32, found the end of the file"],

@@ -80,6 +80,7 @@ export function strayCharacterProblem(bytes: Uint8Array, offset: number): string
   if (code > 0x20 && code < 0x7f) return `unexpected character '${character}'`;
   const hex = (value: number, digits: number): string => value.toString(16).toUpperCase().padStart(digits, "0");
   const byte = bytes[offset]!;
+  if (byte === 0x1b) return "found a terminal colour code (U+001B); save the text without colours";
   if (byte === 0xa0) return "found a non-breaking space (byte 0xA0); replace it by a plain space";
   if (code >= 0xdc80 && code <= 0xdcff) return `unexpected byte 0x${hex(byte, 2)} outside a string or comment`;
   const impostor = impostors.find(([pattern]) => pattern.test(character));
