@@ -87,7 +87,7 @@ export {
   internNode,
 } from "./reader-support.ts";
 export { escapeBytes, quoteName, quoteString } from "./text-bytes.ts";
-export { mapParts, memberTypeOf, partsOf, shapedLike } from "./types/type-queries.ts";
+export { headOf, mapParts, memberTypeOf, partsOf, shapedLike } from "./types/type-queries.ts";
 export { structBodyText, typeText } from "./types/type-text.ts";
 export * from "./verifier/internal-exports.ts";
 export { writable } from "./writable.ts";

@@ -6,7 +6,7 @@
  * these have the same fields once pointers are opaque.
  */
 import type { StructType, Type } from "@wyrm/ir-core";
-import { partsOf } from "@wyrm/ir-core/internal";
+import { headOf, partsOf } from "@wyrm/ir-core/internal";
 import type { Rule, Upgrade } from "../rule.ts";
 import { innermostFirst } from "./struct-order.ts";
 
@@ -58,23 +58,5 @@ class Shapes {
   private numberOf(key: string): number {
     if (!this.numbers.has(key)) this.numbers.set(key, this.numbers.size);
     return this.numbers.get(key)!;
-  }
-}
-
-/** What tells a type from others with the same parts. */
-function headOf(type: Type): string {
-  switch (type.kind) {
-    case "pointer":
-      return `pointer ${type.addressSpace}`;
-    case "array":
-      return `array ${type.exactLength}`;
-    case "vector":
-      return `vector ${type.length} ${type.isScalable}`;
-    case "struct":
-      return `struct ${type.isPacked}`;
-    case "function":
-      return `function ${type.isVariadic}`;
-    default:
-      return `#${type.serial}`;
   }
 }

@@ -63,3 +63,21 @@ export function mapParts(type: Type, map: (part: Type) => Type): Type {
       return type;
   }
 }
+
+/** What tells a type from others with the same parts. */
+export function headOf(type: Type): string {
+  switch (type.kind) {
+    case "pointer":
+      return `pointer ${type.addressSpace}`;
+    case "array":
+      return `array ${type.exactLength}`;
+    case "vector":
+      return `vector ${type.length} ${type.isScalable}`;
+    case "struct":
+      return `struct ${type.isPacked}`;
+    case "function":
+      return `function ${type.isVariadic}`;
+    default:
+      return `#${type.serial}`;
+  }
+}

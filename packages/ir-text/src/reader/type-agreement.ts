@@ -1,5 +1,5 @@
 import type { Type } from "@wyrm/ir-core";
-import { OLDEST_RELEASE, partsOf } from "@wyrm/ir-core/internal";
+import { headOf, OLDEST_RELEASE, partsOf } from "@wyrm/ir-core/internal";
 import { clues } from "./clues.ts";
 import type { Reader } from "./reader.ts";
 
@@ -60,29 +60,13 @@ function likenessOf(first: Type, second: Type): Likeness {
     const key = `${a.serial},${b.serial}`;
     if (a === b || seen.has(key)) continue;
     seen.add(key);
-    if (shapeOf(a) !== shapeOf(b)) return "different";
+    if (headOf(a) !== headOf(b)) return "different";
     if (a.kind === "pointer") continue;
+    const [parts, others] = [partsOf(a), partsOf(b)];
+    if (parts.length !== others.length || [a, b].some((type) => type.kind === "struct" && type.isOpaque))
+      return "different";
     if ([a, b].some((type) => type.kind === "struct" && !type.isLiteral)) likeness = "structural";
-    const others = partsOf(b);
-    for (const [index, part] of partsOf(a).entries()) pairs.push([part, others[index]!]);
+    for (const [index, part] of parts.entries()) pairs.push([part, others[index]!]);
   }
   return likeness;
-}
-
-/** All about a type but the types inside it. */
-function shapeOf(type: Type): string | Type {
-  switch (type.kind) {
-    case "pointer":
-      return `pointer ${type.addressSpace}`;
-    case "array":
-      return `array ${type.exactLength}`;
-    case "vector":
-      return `vector ${type.length} ${type.isScalable}`;
-    case "struct":
-      return type.isOpaque ? type : `struct ${type.fields.length} ${type.isPacked}`;
-    case "function":
-      return `function ${type.parameters.length} ${type.isVariadic}`;
-    default:
-      return type;
-  }
 }
