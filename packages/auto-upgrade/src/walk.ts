@@ -86,6 +86,7 @@ class Walk {
         run.dropped(mmxType, "the passing of x86_mmx values in vector registers", true, global.sourceOffset);
       }
     }
+    if (global.kind === "variable" && !global.attributes.isEmpty) this.attributes.upgradeVariable(global);
     const fields = writable<{ type: Type; valueType: Type }>(global);
     fields.type = retyper.retype(global.type);
     fields.valueType = retyper.retype(global.valueType);

@@ -20,6 +20,12 @@ testChange("moves pointees into attributes, on variadic arguments too", {
     call void (ptr, ptr, ...) @make(ptr sret(%Pair) %out, ptr byval(ptr) %in, ptr byval([2 x i16]) %copy, ptr byval(%Pair) @pair, ptr byval(%Pair) %out, ptr byval(i32) null)`,
 });
 
+testChange("respells the attributes of a variable", {
+  rule: "memory-attribute",
+  before: "@g = global i8 0 readnone",
+  after: "attributes #0 = { memory(none) }",
+});
+
 testChange("erases pointees inside attributes", {
   before: "declare void @f({ i8* }* byval({ i8* }))",
   after: "declare void @f(ptr byval({ ptr }))",

@@ -25,17 +25,22 @@ export function verdictOn(input: Uint8Array, likeLlvm: boolean): "accepted" | "r
   }
   for (const module of modules) {
     const fault =
-      roundTripFault("text", () => printModule(module)) ?? roundTripFault("bitcode", () => writeBitcode(module));
+      roundTripFault("text", likeLlvm, () => printModule(module)) ??
+      roundTripFault("bitcode", likeLlvm, () => writeBitcode(module));
     if (fault !== null) return fault;
   }
   return "accepted";
 }
 
-function roundTripFault(format: string, write: () => Uint8Array | string): Fault | null {
+function roundTripFault(format: string, likeLlvm: boolean, write: () => Uint8Array | string): Fault | null {
+  let output: Uint8Array | string | null = null;
   try {
-    loadModule(write(), { fileName: "output" });
+    output = write();
+    loadModule(output, { fileName: "output", likeLlvm });
     return null;
   } catch (error) {
+    // A format may have no way to say what the other can, such as a zero byte in an attribute.
+    if (output === null && error instanceof IrError && error.kind === "unsupported" && error.at !== null) return null;
     return faultOf(`writing ${format} and reading it back`, error);
   }
 }

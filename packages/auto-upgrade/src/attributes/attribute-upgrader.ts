@@ -9,6 +9,7 @@ import {
   type AttributeSet,
   attribute,
   callingConventions,
+  type GlobalVariable,
   type IrFunction,
   isGlobal,
   type Type,
@@ -88,6 +89,13 @@ export class AttributeUpgrader {
   /** The function must still have its old signature. All functions come before any call. */
   upgradeFunction(fn: IrFunction): void {
     if (this.upgradeList(fn).isStrict) this.strictFunctions.add(fn);
+  }
+
+  /** A variable may name a function's group of attributes. */
+  upgradeVariable(variable: GlobalVariable): void {
+    const { set, rules } = this.planSet(variable.attributes, this.functionSets, functionRespellings);
+    variable.attributes = set;
+    for (const rule of rules) this.run.applied(rule, variable.sourceOffset);
   }
 
   /** The call must still have its old signature and arguments. */

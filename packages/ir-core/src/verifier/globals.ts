@@ -1,4 +1,5 @@
 /** The rules that all globals share, and those of variables. */
+import { attributeTable } from "../attributes/attribute-table.ts";
 import { isZero } from "../constants/create.ts";
 import { type GlobalValue, type GlobalVariable, isGlobal, type Linkage } from "../globals.ts";
 import { stripPointerCasts } from "../intrinsics/pointer-casts.ts";
@@ -113,6 +114,10 @@ export function checkVariable(variable: GlobalVariable, verification: Verificati
   const { log, constants, debugInfo } = verification;
   checkGlobal(variable, verification);
   log.report(contentsProblem(variable));
+  const misplaced = variable.attributes.items.find(
+    (item) => item.kind !== "string" && item.name !== "align" && !attributeTable[item.name][1].includes("f"),
+  );
+  if (misplaced !== undefined) log.report(`a variable cannot have the attribute '${misplaced.name}'`);
   if (variable.initializer !== null) log.report(constants.problem(variable.initializer));
   if (variable.name.startsWith("llvm.")) log.report(linkerListProblem(variable));
   for (const { kind, node } of variable.attachments) if (kind === "dbg") debugInfo.checkGlobalAttachment(node);

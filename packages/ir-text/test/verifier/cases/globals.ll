@@ -2,6 +2,10 @@
 @g = internal hidden global i8 0
 ; ^ error: @g cannot be both internal and hidden
 
+; case: a parameter's attribute on a variable
+@g = global i8 0 nonnull
+; ^ error: a variable cannot have the attribute 'nonnull'
+
 ; case: an imported definition
 @g = weak dllimport global i8 0
 ; ^ error: @g cannot be both defined here and dllimport
