@@ -40,3 +40,12 @@ testWithTools("opt-22")("expressions that LLVM 22 has are folded exactly as far 
   const source = `@a = global i8 0\n@b = global i8 0\n${cases.map((constant, i) => `@c${i} = global ${constant}\n`).join("")}`;
   expect(disagreements(cases, upgraded(source), toolText("opt-22", ["-S"], source), /^@c.*/gm).slice(0, 5)).toEqual([]);
 });
+
+testWithTools("opt-22")("a scalable shuffle is printed as a splat just where LLVM prints one", () => {
+  const type = "<vscale x 2 x i8>";
+  const shuffle = (base, right) =>
+    `shufflevector (${type} insertelement (${type} ${base}, i8 1, i32 0), ${type} ${right}, <vscale x 2 x i32> zeroinitializer)`;
+  const cases = [shuffle("undef", "undef"), shuffle("zeroinitializer", "undef"), shuffle("poison", "zeroinitializer")];
+  const source = cases.map((constant, i) => `define ${type} @f${i}() { ret ${type} ${constant} }`).join("\n");
+  expect(disagreements(cases, upgraded(source), toolText("opt-22", ["-S"], source), /^ {2}ret .*/gm)).toEqual([]);
+});

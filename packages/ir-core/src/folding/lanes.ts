@@ -103,8 +103,10 @@ export function foldShuffle(type: VectorType, left: Constant, right: Constant, m
   if (mask.kind === "aggregate" ? mask.operands.every(isUndefined) : isUndefined(mask)) return poisonOf(type);
   if (isZero(mask)) {
     const first = laneOf(left, 0);
-    // Of a scalable vector, IR text has `splat` for numbers only.
-    const hasSpelling = isZero(first) || isUndefined(first) || first.kind === "int" || first.kind === "float";
+    // Of a scalable vector, IR text has `splat` only for a number put into an otherwise undefined vector.
+    const isIdiom = isUndefined(right) && (left.kind !== "expression" || isUndefined(left.operands[0]!));
+    const hasSpelling =
+      isZero(first) || isUndefined(first) || (isIdiom && (first.kind === "int" || first.kind === "float"));
     return !type.isScalable || hasSpelling ? constantSplat(type, first) : null;
   }
   const { length } = left.type as VectorType;
