@@ -95,8 +95,8 @@ function startWorker({ task }: Job): Worker {
     resourceLimits: {
       // Node's own limit is at most 4 GB, too little for the largest input. `--max-old-space-size` overrides this.
       maxOldGenerationSizeMb: (0.75 * memory) / 2 ** 20,
-      // Passes make much garbage that dies young, if it is given the time.
-      maxYoungGenerationSizeMb: task?.kind === "opt" ? 192 : undefined,
+      // Passes make much garbage that dies young, if given the time. Other jobs keep nearly all that they allocate.
+      maxYoungGenerationSizeMb: task?.kind === "opt" ? 192 : 12,
     },
   });
 }
