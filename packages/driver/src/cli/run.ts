@@ -2,6 +2,7 @@
 import { statSync } from "node:fs";
 import { parseArguments, type Request } from "./arguments.ts";
 import { Batch } from "./batch.ts";
+import { tuneEngineFor } from "./engine.ts";
 import { type Input, InputFinder } from "./inputs.ts";
 import { attempt, type ExitStatus, exitStatus, failure, UsageError } from "./outcome.ts";
 import { Outputs } from "./outputs.ts";
@@ -39,6 +40,7 @@ async function serve(request: Request, reporter: Reporter): Promise<void> {
   if (soleTarget !== null && product === "bc") await refuseTerminal(soleTarget);
   if (inputs.length > 1 && task?.kind !== "link") await reporter.startProgress(inputs.length);
 
+  tuneEngineFor(inputs);
   const batch = new Batch(request, inputs, outputs, soleTarget, reporter);
   // A handler could not run while a write to a pipe waits, and a stream leaves nothing to clean up.
   if (soleTarget === null || "temporaryPath" in soleTarget) cleanUpOnSignal(batch, reporter);
