@@ -56,10 +56,26 @@ export function mayThrow(instruction: Instruction): boolean {
   }
 }
 
-/** Whether it is sure to finish, normally or by an exception. */
+const BLOCK_WRITE = /^llvm\.mem(cpy|move|set)(\.inline)?$/;
+
+function isVolatileWrite(instruction: Instruction): boolean {
+  switch (instruction.opcode) {
+    case "store":
+    case "cmpxchg":
+    case "atomicrmw":
+      return instruction.isVolatile;
+    default: {
+      const name = intrinsicOf(instruction);
+      if (name === null || !BLOCK_WRITE.test(name)) return false;
+      const flag = instruction.operands[3]!;
+      return flag.kind !== "int" || flag.compact !== 0;
+    }
+  }
+}
+
+/** Whether it is sure to finish, normally or by an exception. A volatile write may be meant to stop the program. */
 export function willReturn(instruction: Instruction): boolean {
-  if (instruction.opcode === "store") return !instruction.isVolatile;
-  return !isCall(instruction) || hasCallAttribute(instruction, "willreturn");
+  return (!isCall(instruction) || hasCallAttribute(instruction, "willreturn")) && !isVolatileWrite(instruction);
 }
 
 /** Whether the next instruction or a successor is sure to run after it. */

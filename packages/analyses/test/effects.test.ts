@@ -8,6 +8,7 @@ declare void @pure(...) memory(none) nounwind willreturn
 declare void @reader() memory(read) nounwind willreturn
 declare void @spinner() memory(none) nounwind
 declare void @thrower() memory(none) willreturn
+declare void @llvm.memset.p0.i64(ptr, i8, i64, i1) memory(argmem: write) nounwind willreturn
 declare void @llvm.assume(i1) memory(inaccessiblemem: write) nounwind willreturn`;
 
 function describe(text) {
@@ -35,6 +36,10 @@ test.each([
   ["load volatile i32, ptr %p", "reads writes continues"],
   ["store i32 0, ptr %p", "writes continues"],
   ["store volatile i32 0, ptr %p", "reads writes hangs"],
+  ["atomicrmw volatile add ptr %p, i32 1 monotonic", "reads writes hangs"],
+  ["cmpxchg volatile ptr %p, i32 0, i32 1 monotonic monotonic", "reads writes hangs"],
+  ["call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 4, i1 true)", "writes hangs"],
+  ["call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 4, i1 false)", "writes continues"],
   ["fence release", "reads writes continues"],
   ["atomicrmw add ptr %p, i32 1 monotonic", "reads writes continues"],
   ["va_arg ptr %p, i32", "reads writes continues"],
