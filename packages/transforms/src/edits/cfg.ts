@@ -1,4 +1,4 @@
-/** Edits of blocks and edges. Each leaves the phis true. */
+/** Edits of blocks and edges. Each leaves the phis true, or if given a `LostEdges`, leaves that to it. */
 import { BlockOrder } from "@wyrm/analyses";
 import {
   BasicBlock,
@@ -12,21 +12,40 @@ import {
 import { createInstruction } from "@wyrm/ir-core/internal";
 import { eraseWithOperands, isDead, replaceAndErase } from "./erase.ts";
 
-/** Takes from the phis of `block` the inputs of some edges, given as how many come from each block. */
-function removeEdges(block: BasicBlock, edges: ReadonlyMap<BasicBlock, number>): void {
-  for (const phi of block.phis) {
-    const left = new Map(edges);
-    phi.incoming = phi.incoming.filter(({ block: source }) => {
-      const count = left.get(source) ?? 0;
-      if (count > 0) left.set(source, count - 1);
-      return count === 0;
-    });
+/**
+ * Edges that are gone, but whose inputs phis still list. Edits that share one go through each phi once, however many
+ * edges it loses. Nothing may look at those phis until `settle`.
+ */
+export class LostEdges {
+  /** By target, how many edges from each source. */
+  private readonly counts = new Map<BasicBlock, Map<BasicBlock, number>>();
+
+  add(source: BasicBlock, target: BasicBlock, count = 1): void {
+    if (target.first?.opcode !== "phi") return;
+    const sources = this.counts.get(target) ?? new Map<BasicBlock, number>();
+    this.counts.set(target, sources.set(source, (sources.get(source) ?? 0) + count));
+  }
+
+  settle(): void {
+    for (const [target, sources] of this.counts) {
+      for (const phi of target.phis) {
+        const left = new Map(sources);
+        phi.incoming = phi.incoming.filter(({ block }) => {
+          const count = left.get(block) ?? 0;
+          if (count > 0) left.set(block, count - 1);
+          return count === 0;
+        });
+      }
+    }
+    this.counts.clear();
   }
 }
 
 /** Takes from the phis of `block` the inputs of one edge. */
 export function removeIncoming(block: BasicBlock, from: BasicBlock): void {
-  removeEdges(block, new Map([[from, 1]]));
+  const lost = new LostEdges();
+  lost.add(from, block);
+  lost.settle();
 }
 
 /** What a phi takes from one predecessor. */
@@ -41,16 +60,18 @@ export function solePredecessor(block: BasicBlock): BasicBlock | null {
 }
 
 /** Ends a block in another way. Phis lose the inputs of lost edges; those of new edges are the caller's to add. */
-export function replaceTerminator(block: BasicBlock, terminator: Instruction): void {
+export function replaceTerminator(block: BasicBlock, terminator: Instruction, batch?: LostEdges): void {
   const old = block.terminator!;
-  const lost = new Map<BasicBlock, number>();
-  for (const successor of old.successors) lost.set(successor, (lost.get(successor) ?? 0) + 1);
-  for (const successor of terminator.successors) lost.set(successor, (lost.get(successor) ?? 0) - 1);
+  const surplus = new Map<BasicBlock, number>();
+  for (const successor of old.successors) surplus.set(successor, (surplus.get(successor) ?? 0) + 1);
+  for (const successor of terminator.successors) surplus.set(successor, (surplus.get(successor) ?? 0) - 1);
   terminator.debugLocation ??= old.debugLocation;
   terminator.sourceOffset = old.sourceOffset;
   const loop = old.getMetadata("llvm.loop");
   if (loop !== null && terminator.opcode === "br") terminator.setMetadata("llvm.loop", loop);
-  for (const [successor, count] of lost) if (count > 0) removeEdges(successor, new Map([[block, count]]));
+  const lost = batch ?? new LostEdges();
+  for (const [successor, count] of surplus) if (count > 0) lost.add(block, successor, count);
+  if (batch === undefined) lost.settle();
   const [condition] = old.operands;
   if (old.type.kind !== "void") old.replaceAllUsesWith(poisonOf(old.type));
   old.erase();
@@ -58,8 +79,8 @@ export function replaceTerminator(block: BasicBlock, terminator: Instruction): v
   if (condition !== undefined && isDead(condition) && condition.opcode !== "phi") eraseWithOperands(condition);
 }
 
-export function branchTo(block: BasicBlock, target: BasicBlock): void {
-  replaceTerminator(block, createInstruction("br", block.type.context.void, [target]));
+export function branchTo(block: BasicBlock, target: BasicBlock, batch?: LostEdges): void {
+  replaceTerminator(block, createInstruction("br", block.type.context.void, [target]), batch);
 }
 
 /** Where a `br` or `switch` goes when its condition is `condition`; null if that does not tell. */
@@ -81,20 +102,20 @@ function knownDestination(terminator: Instruction): BasicBlock | null {
 }
 
 /** Makes a plain branch of a terminator that can go only one way. */
-export function foldTerminator(block: BasicBlock): boolean {
+export function foldTerminator(block: BasicBlock, batch?: LostEdges): boolean {
   const target = knownDestination(block.terminator!);
-  if (target !== null) branchTo(block, target);
+  if (target !== null) branchTo(block, target, batch);
   return target !== null;
 }
 
 /** Puts `unreachable` in place of an instruction and all that follow it in its block. */
-export function makeUnreachable(instruction: Instruction): void {
+export function makeUnreachable(instruction: Instruction, batch?: LostEdges): void {
   const block = instruction.parent!;
   const end = createInstruction("unreachable", block.type.context.void, []);
   end.debugLocation = instruction.debugLocation;
   const doomed: Instruction[] = [];
   for (let at = instruction; at.next !== null; at = at.next) doomed.push(at);
-  replaceTerminator(block, end);
+  replaceTerminator(block, end, batch);
   for (const at of doomed.reverse()) {
     if (at.parent === null) continue;
     if (at.type.kind !== "void") at.replaceAllUsesWith(poisonOf(at.type));
@@ -104,7 +125,7 @@ export function makeUnreachable(instruction: Instruction): void {
 }
 
 /** For an `invoke` whose unwind edge is not needed. */
-export function invokeToCall(invoke: InvokeInstruction): CallInstruction {
+export function invokeToCall(invoke: InvokeInstruction, batch?: LostEdges): CallInstruction {
   const call = createInstruction("call", invoke.type, [...invoke.arguments, invoke.callee], invoke.functionType);
   if (invoke.bundles.length > 0) call.bundles = invoke.bundles;
   call.attributes = invoke.attributes;
@@ -115,21 +136,18 @@ export function invokeToCall(invoke: InvokeInstruction): CallInstruction {
   call.name = invoke.name;
   call.insertBefore(invoke);
   invoke.replaceAllUsesWith(call);
-  branchTo(invoke.parent!, invoke.normalDestination);
+  branchTo(invoke.parent!, invoke.normalDestination, batch);
   return call;
 }
 
 /** Deletes blocks that only each other branch to. One whose address is taken stays, empty. */
 export function removeBlocks(blocks: readonly BasicBlock[]): void {
   const doomed = new Set(blocks);
-  const lost = new Map<BasicBlock, Map<BasicBlock, number>>();
+  const lost = new LostEdges();
   for (const block of blocks) {
-    for (const successor of block.successors) {
-      if (doomed.has(successor) || successor.first!.opcode !== "phi") continue;
-      lost.set(successor, (lost.get(successor) ?? new Map()).set(block, Number.POSITIVE_INFINITY));
-    }
+    for (const successor of block.successors) if (!doomed.has(successor)) lost.add(block, successor);
   }
-  for (const [successor, edges] of lost) removeEdges(successor, edges);
+  lost.settle();
   for (const block of blocks) {
     for (const at of block) if (at.type.kind !== "void") at.replaceAllUsesWith(poisonOf(at.type));
     if (block.hasAddressTaken) emptyOut(block);

@@ -12,8 +12,7 @@
  */
 import { isRemovable } from "@wyrm/analyses";
 import type { BasicBlock, Change, FunctionPass, IrFunction, PassContext } from "@wyrm/ir-core";
-import { createInstruction } from "@wyrm/ir-core/internal";
-import { removeUnreachableBlocks } from "../edits/cfg.ts";
+import { branchTo, LostEdges, removeUnreachableBlocks } from "../edits/cfg.ts";
 import { erase } from "../edits/erase.ts";
 import { Solver } from "./sccp/solver.ts";
 
@@ -37,32 +36,11 @@ function run(fn: IrFunction, context: PassContext): Change {
   if (replaced > 0) context.count("values found constant", replaced);
   if (targets.size === 0) return replaced > 0 ? "instructions" : "none";
   context.count("branches folded", targets.size);
-  foldBranches(targets);
+  const lost = new LostEdges();
+  for (const [block, target] of targets) branchTo(block, target, lost);
+  lost.settle();
   removeUnreachableBlocks(fn);
   return "cfg";
-}
-
-/** Sends each block straight to its target. Each phi is gone through once, however many edges it loses. */
-function foldBranches(targets: ReadonlyMap<BasicBlock, BasicBlock>): void {
-  const successors = new Set<BasicBlock>();
-  for (const [block, target] of targets) {
-    const old = block.terminator!;
-    for (const successor of old.successors) successors.add(successor);
-    const branch = createInstruction("br", old.type, [target]);
-    branch.debugLocation = old.debugLocation;
-    branch.sourceOffset = old.sourceOffset;
-    branch.setMetadata("llvm.loop", old.getMetadata("llvm.loop"));
-    old.erase();
-    block.append(branch);
-  }
-  for (const successor of successors) {
-    for (const phi of successor.phis) {
-      const kept = new Set<BasicBlock>();
-      phi.incoming = phi.incoming.filter(
-        ({ block }) => !targets.has(block) || (targets.get(block) === successor && !kept.has(block) && kept.add(block)),
-      );
-    }
-  }
 }
 
 export const sccp: FunctionPass = { name: "sccp", unit: "function", run };

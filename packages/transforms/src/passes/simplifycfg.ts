@@ -8,11 +8,11 @@
  *
  * Each rewrite keeps the instructions with effects that run on every path, and their order; paths that end in undefined
  * behaviour may be cut short. Headers of cycles are left in place, so that loops keep their nesting.
- * Cost: a bounded number of walks. Blocks that very many edges enter are only ever merged or removed.
+ * Cost: a bounded number of walks. Blocks that very many edges enter only lose edges, all in one go, or are merged.
  */
 import { BlockOrder } from "@wyrm/analyses";
 import type { BasicBlock, FunctionPass, IrFunction, PassContext } from "@wyrm/ir-core";
-import { foldTerminator, mergeIntoPredecessor, removeUnreachableBlocks } from "../edits/cfg.ts";
+import { foldTerminator, LostEdges, mergeIntoPredecessor, removeUnreachableBlocks } from "../edits/cfg.ts";
 import { avoidUnreachable, cutAtUndefinedBehaviour, dropIdleUnwinding } from "./simplifycfg/dead-ends.ts";
 import { bypassEmptyBlock } from "./simplifycfg/empty-blocks.ts";
 import { chooseBySelect } from "./simplifycfg/selects.ts";
@@ -21,14 +21,20 @@ import { threadKnownEdge } from "./simplifycfg/threading.ts";
 
 const MAX_ROUNDS = 8;
 
-/** `headers` are the targets of edges that close a cycle. */
-type Rewrite = (block: BasicBlock, headers: ReadonlySet<BasicBlock>) => boolean;
+type Rewrites<Given> = readonly (readonly [statistic: string, rewrite: (block: BasicBlock, given: Given) => boolean])[];
 
-const rewrites: readonly (readonly [statistic: string, rewrite: Rewrite])[] = [
+const cuts: Rewrites<LostEdges> = [["blocks cut short", cutAtUndefinedBehaviour]];
+
+/** These only take edges away, and look at no phi. */
+const prunings: Rewrites<LostEdges> = [
   ["branches folded", foldTerminator],
   ["switches narrowed", narrowSwitch],
   ["unwind edges removed", dropIdleUnwinding],
   ["edges to unreachable removed", avoidUnreachable],
+];
+
+/** These are given the targets of the edges that close a cycle. */
+const reshapings: Rewrites<ReadonlySet<BasicBlock>> = [
   ["branches turned into selects", chooseBySelect],
   ["edges threaded", threadKnownEdge],
   ["blocks merged", mergeIntoPredecessor],
@@ -39,29 +45,47 @@ export const simplifycfg: FunctionPass = {
   name: "simplifycfg",
   unit: "function",
   run(fn, context) {
-    let hasChanged = false;
-    for (const block of fn.blocks) hasChanged = cutAtUndefinedBehaviour(block) || hasChanged;
-    hasChanged = removeUnreachableBlocks(fn) || hasChanged;
-    for (let round = 0; round < MAX_ROUNDS && simplifyBlocks(fn, context); round++) {
+    let hasChanged = prune(fn, cuts, context) || removeUnreachableBlocks(fn);
+    for (let round = 0; round < MAX_ROUNDS; round++) {
+      const isPruned = prune(fn, prunings, context);
+      if (!reshape(fn, context) && !isPruned) break;
       hasChanged = true;
-      removeUnreachableBlocks(fn);
     }
     return hasChanged ? "cfg" : "none";
   },
 };
 
-function simplifyBlocks(fn: IrFunction, context: PassContext): boolean {
+function prune(fn: IrFunction, rewrites: Rewrites<LostEdges>, context: PassContext): boolean {
+  const lost = new LostEdges();
+  if (!applyAll(fn.blocks, rewrites, lost, context)) return false;
+  lost.settle();
+  removeUnreachableBlocks(fn);
+  return true;
+}
+
+function reshape(fn: IrFunction, context: PassContext): boolean {
   const order = new BlockOrder(fn);
   const blocks = order.reversePostOrder;
   const headers = new Set(
     blocks.filter((block, rank) => order.predecessorsOf(block).some((source) => order.rankOf(source) >= rank)),
   );
+  if (!applyAll(blocks, reshapings, headers, context)) return false;
+  removeUnreachableBlocks(fn);
+  return true;
+}
+
+function applyAll<Given>(
+  blocks: readonly BasicBlock[],
+  rewrites: Rewrites<Given>,
+  given: Given,
+  context: PassContext,
+): boolean {
   let hasChanged = false;
   for (const block of blocks) {
-    // A block that has just lost its last edge is left to the clean-up after this round.
     for (const [statistic, rewrite] of rewrites) {
-      if (block.parent === null || (block.useCount === 0 && block !== fn.entry)) break;
-      if (!rewrite(block, headers)) continue;
+      // A block that has just lost its last edge is left to the clean-up after this walk.
+      if (block.parent === null || (block.useCount === 0 && block !== block.parent.entry)) break;
+      if (!rewrite(block, given)) continue;
       context.count(statistic);
       hasChanged = true;
     }

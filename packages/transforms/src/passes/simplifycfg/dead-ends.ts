@@ -2,8 +2,7 @@
 import { intrinsicOf } from "@wyrm/analyses";
 import { hasCallAttribute } from "@wyrm/analyses/internal";
 import type { BasicBlock, Instruction, IrFunction, Value } from "@wyrm/ir-core";
-import { branchTo, invokeToCall, makeUnreachable } from "../../edits/cfg.ts";
-import { hasWidePhis } from "./limits.ts";
+import { branchTo, invokeToCall, type LostEdges, makeUnreachable } from "../../edits/cfg.ts";
 
 /** Personalities under which a fault of the hardware unwinds too, so that even a `nounwind` call may. */
 const ASYNCHRONOUS_PERSONALITIES = ["_except_handler3", "_except_handler4", "__C_specific_handler"];
@@ -24,13 +23,13 @@ function isUndefinedBehaviour(instruction: Instruction, fn: IrFunction): boolean
 }
 
 /** Ends a block where it is sure not to go on. */
-export function cutAtUndefinedBehaviour(block: BasicBlock): boolean {
+export function cutAtUndefinedBehaviour(block: BasicBlock, lost: LostEdges): boolean {
   for (let at = block.first!; at.next !== null; at = at.next) {
     const neverReturns = at.opcode === "call" && at.tailKind !== "musttail" && hasCallAttribute(at, "noreturn");
     const first = isUndefinedBehaviour(at, block.parent!) ? at : neverReturns ? at.next : null;
     if (first === null || first.opcode === "unreachable") continue;
     if (definesToken(first)) return false;
-    makeUnreachable(first);
+    makeUnreachable(first, lost);
     return true;
   }
   return false;
@@ -50,7 +49,7 @@ function onlyResumes({ first, last }: BasicBlock): boolean {
   return at === last && at.opcode === "resume" && at.value === first;
 }
 
-export function dropIdleUnwinding({ terminator, parent }: BasicBlock): boolean {
+export function dropIdleUnwinding({ terminator, parent }: BasicBlock, lost: LostEdges): boolean {
   if (terminator?.opcode !== "invoke" || terminator.type.kind === "token") return false;
   const { personality, module } = parent!;
   if (personality?.kind !== "function" || ASYNCHRONOUS_PERSONALITIES.includes(personality.name)) return false;
@@ -58,17 +57,17 @@ export function dropIdleUnwinding({ terminator, parent }: BasicBlock): boolean {
   if (!hasCallAttribute(terminator, "nounwind") && !onlyResumes(pad)) return false;
   const flags = module.namedMetadata.get("llvm.module.flags") ?? [];
   if (flags.some((flag) => flag.kind === "tuple" && flag.elements[1] === "eh-asynch")) return false;
-  invokeToCall(terminator);
+  invokeToCall(terminator, lost);
   return true;
 }
 
-export function avoidUnreachable(block: BasicBlock): boolean {
+export function avoidUnreachable(block: BasicBlock, lost: LostEdges): boolean {
   const branch = block.terminator!;
   if (branch.opcode !== "br" || branch.condition === null) return false;
   const [ifTrue, ifFalse] = branch.successors as [BasicBlock, BasicBlock];
   const other =
     ifTrue.first!.opcode === "unreachable" ? ifFalse : ifFalse.first!.opcode === "unreachable" ? ifTrue : null;
-  if (other === null || hasWidePhis(other)) return false;
-  branchTo(block, other);
+  if (other === null) return false;
+  branchTo(block, other, lost);
   return true;
 }

@@ -1,9 +1,9 @@
 import type { BasicBlock } from "@wyrm/ir-core";
 import { createInstruction } from "@wyrm/ir-core/internal";
-import { replaceTerminator } from "../../edits/cfg.ts";
+import { type LostEdges, replaceTerminator } from "../../edits/cfg.ts";
 
 /** Drops the cases that go where the default does, and makes a comparison of a single case. */
-export function narrowSwitch(block: BasicBlock): boolean {
+export function narrowSwitch(block: BasicBlock, lost: LostEdges): boolean {
   const old = block.terminator!;
   // Weights are listed by case, and would be lost.
   if (old.opcode !== "switch" || old.getMetadata("prof") !== null) return false;
@@ -16,12 +16,12 @@ export function narrowSwitch(block: BasicBlock): boolean {
     isEqual.predicate = "eq";
     isEqual.debugLocation = old.debugLocation;
     isEqual.insertBefore(old);
-    replaceTerminator(block, createInstruction("br", context.void, [isEqual, destination, defaultDestination]));
+    replaceTerminator(block, createInstruction("br", context.void, [isEqual, destination, defaultDestination]), lost);
     return true;
   }
   if (kept.length === cases.length) return false;
   const narrowed = old.clone();
   narrowed.cases = kept;
-  replaceTerminator(block, narrowed);
+  replaceTerminator(block, narrowed, lost);
   return true;
 }
