@@ -1,7 +1,8 @@
 /** Conversions that undo another. `inttoptr` of `ptrtoint` is not among them: the result may reach other objects. */
 import { rangeOf } from "@wyrm/analyses";
-import { boundsOf, fullRange } from "@wyrm/analyses/internal";
+import { boundsOf } from "@wyrm/analyses/internal";
 import { type CastInstruction, type DataLayout, isCast, scalarTypeOf, type Value } from "@wyrm/ir-core";
+import { fits } from "./patterns.ts";
 
 export function simplifyCast({ opcode, type }: CastInstruction, value: Value, layout: DataLayout): Value | null {
   if (opcode === "bitcast" && value.type === type) return value;
@@ -18,9 +19,8 @@ export function simplifyCast({ opcode, type }: CastInstruction, value: Value, la
     case "trunc sext": {
       const isSigned = opcode === "sext";
       if (value.hasFlag(isSigned ? "nsw" : "nuw")) return original;
-      const [min, max] = boundsOf(rangeOf(original, layout), isSigned);
-      const [lowest, highest] = boundsOf(fullRange(layout.sizeInBits(middle)), isSigned);
-      return min >= lowest && max <= highest ? original : null;
+      const bits = layout.sizeInBits(middle);
+      return boundsOf(rangeOf(original, layout), isSigned).every((end) => fits(end, bits, isSigned)) ? original : null;
     }
     case "inttoptr ptrtoint":
       if (middle.kind !== "pointer" || layout.isNonIntegral(middle.addressSpace)) return null;

@@ -4,28 +4,14 @@ import { boundsOf, objectSizeOf, uniformIntOf } from "@wyrm/analyses/internal";
 import {
   type DataLayout,
   type IntCompareInstruction,
-  type IntPredicate,
   isConstant,
   isZero,
   scalarTypeOf,
   type Value,
 } from "@wyrm/ir-core";
 import { foldOperation } from "@wyrm/ir-core/internal";
+import { ALL_OUTCOMES, DIFFERENT, EQUAL, GREATER, LESS, type Outcomes, outcomesOf } from "./outcomes.ts";
 import { booleanOf, madeBy, otherOperand } from "./patterns.ts";
-
-/** A set of the three outcomes. */
-type Outcomes = number;
-const LESS = 1;
-const EQUAL = 2;
-const GREATER = 4;
-const DIFFERENT = LESS | GREATER;
-const ANY = DIFFERENT | EQUAL;
-
-const accepted: Readonly<Record<IntPredicate, Outcomes>> = {
-  ...{ eq: EQUAL, ne: DIFFERENT },
-  ...{ ult: LESS, ule: LESS | EQUAL, ugt: GREATER, uge: GREATER | EQUAL },
-  ...{ slt: LESS, sle: LESS | EQUAL, sgt: GREATER, sge: GREATER | EQUAL },
-};
 
 function mirrored(outcomes: Outcomes): Outcomes {
   return (outcomes & EQUAL) | ((outcomes & LESS) << 2) | ((outcomes & GREATER) >> 2);
@@ -39,11 +25,11 @@ export function simplifyCompare(compare: IntCompareInstruction, x: Value, y: Val
   const { predicate, type } = compare;
   const isSwapped = isConstant(x) && (!isConstant(y) || isZero(x));
   const [a, b] = isSwapped ? [y, x] : [x, y];
-  const wanted = isSwapped ? mirrored(accepted[predicate]) : accepted[predicate];
+  const wanted = isSwapped ? mirrored(outcomesOf(predicate)) : outcomesOf(predicate);
   const isSigned = predicate.startsWith("s");
   const isEquality = wanted === EQUAL || wanted === DIFFERENT;
 
-  let possible = ANY;
+  let possible = ALL_OUTCOMES;
   if (a === b || b.kind === "undef") possible = EQUAL;
   else if (a.type.kind === "pointer") possible = pointerOutcomes(a, b, isSigned, layout);
   else if (scalarTypeOf(a.type).kind === "integer") possible = integerOutcomes(a, b, isSigned, isEquality, layout);
@@ -73,7 +59,7 @@ function differInSomeBit(a: Value, b: Value, layout: DataLayout): boolean {
 function stepOutcomes(sum: Value, base: Value, isSigned: boolean): Outcomes {
   const addend = otherOperand(sum, "add", base);
   const step = addend && uniformIntOf(addend);
-  if (step === null || step.compact === 0) return ANY;
+  if (step === null || step.compact === 0) return ALL_OUTCOMES;
   if (!madeBy(sum, "add")!.hasFlag(isSigned ? "nsw" : "nuw")) return DIFFERENT;
   return isSigned && step.compact < 0 ? LESS : GREATER;
 }
@@ -96,7 +82,8 @@ function conditionTested(a: Value, b: Value, wanted: Outcomes, isSigned: boolean
 }
 
 function pointerOutcomes(a: Value, b: Value, isSigned: boolean, layout: DataLayout): Outcomes {
-  if (b.kind === "zero") return (isSigned ? ANY : GREATER | EQUAL) & (isKnownNonZero(a, layout) ? DIFFERENT : ANY);
+  if (b.kind === "zero")
+    return (isSigned ? ALL_OUTCOMES : GREATER | EQUAL) & (isKnownNonZero(a, layout) ? DIFFERENT : ALL_OUTCOMES);
   const [left, right] = [constantOffsetOf(a, layout), constantOffsetOf(b, layout)];
   if (left.base === right.base) {
     // An object never wraps around the end of memory, though it may cross the middle.
@@ -107,7 +94,7 @@ function pointerOutcomes(a: Value, b: Value, isSigned: boolean, layout: DataLayo
   const areInside = [left, right].every(
     ({ base, offset }) => offset >= 0n && offset < (objectSizeOf(base, layout) ?? 0),
   );
-  return areInside && areSeparate(left.base, right.base) ? DIFFERENT : ANY;
+  return areInside && areSeparate(left.base, right.base) ? DIFFERENT : ALL_OUTCOMES;
 }
 
 /** Each is an `alloca` or a global variable. */

@@ -7,12 +7,11 @@ import {
   type DataLayout,
   type GetElementPtrInstruction,
   type IntCompareInstruction,
-  type IntegerType,
   type Value,
 } from "@wyrm/ir-core";
 import { createInstruction } from "@wyrm/ir-core/internal";
 import { byteOffsetOf } from "../../edits/byte-offset.ts";
-import { bitsOf, fits, is, isWholeAddress, sharedFlags } from "./match.ts";
+import { bitsOf, fits, is, isWholeAddress, sharedFlags } from "../../simplify/patterns.ts";
 import { isEquality } from "./predicates.ts";
 import type { Family, Rewriter } from "./rewriter.ts";
 
@@ -50,7 +49,6 @@ function subtractAddresses({ left, right, type }: BinaryInstruction, edit: Rewri
   if (!is(left, "ptrtoint") || !is(right, "ptrtoint") || !isWholeAddress(left.value.type, type, edit.layout))
     return null;
   const [end, start] = [constantOffsetOf(left.value, edit.layout), constantOffsetOf(right.value, edit.layout)];
-  if (end.base === start.base) return constantInt(type as IntegerType, end.offset - start.offset);
   const element = elementAt(end.base, start.base, edit.layout);
   if (element === null) return null;
   const index = edit.resize("sext", element.index, type);

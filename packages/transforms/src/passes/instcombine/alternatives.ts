@@ -8,7 +8,7 @@ import {
   type Value,
 } from "@wyrm/ir-core";
 import { createInstruction } from "@wyrm/ir-core/internal";
-import { hasOneUse, is } from "./match.ts";
+import { hasOneUse, is } from "../../simplify/patterns.ts";
 import { type Family, foldToPlain, type Rewriter } from "./rewriter.ts";
 
 const MAX_PHI_INPUTS = 32;

@@ -1,7 +1,6 @@
 /** Sums, products and quotients: constants are gathered, and dear operations become cheap ones. */
 import { type BinaryInstruction, type BinaryOpcode, type Flag, isBinary, type Value } from "@wyrm/ir-core";
 import {
-  addedTo,
   bitsOf,
   commonOperandOf,
   exponentOf,
@@ -11,15 +10,17 @@ import {
   is,
   isCommonWidth,
   isExtension,
-  isInt,
   isInteger,
   isNonNegative,
+  isOne,
+  isZeroInt,
   negatedIn,
+  otherOperand,
   sharedFlags,
   shiftAmountOf,
   unextended,
   withConstant,
-} from "./match.ts";
+} from "../../simplify/patterns.ts";
 import type { Family, Rewriter } from "./rewriter.ts";
 
 /** It comes first, so the rules after it may count on 1 and -1 being different. */
@@ -89,7 +90,7 @@ function rewriteDifference(difference: BinaryInstruction, edit: Rewriter): Value
   if (left.kind === "int") return subtractFromConstant(left.signed, right, edit);
   const negated = negatedIn(right);
   if (negated !== null) return edit.binary("add", left, negated);
-  const lost = is(left, "sub") && left.left === right ? left.right : addedTo(left, right);
+  const lost = is(left, "sub") && left.left === right ? left.right : otherOperand(right, "add", left);
   if (lost !== null) return edit.binary("sub", 0n, lost);
   const common = is(left, "add") && is(right, "add") ? commonOperandOf(left, right) : null;
   return common && edit.binary("sub", common[1], common[2]);
@@ -100,7 +101,7 @@ function asMultiple(value: Value): [Value, bigint] | null {
   if (!isBinary(value)) return null;
   const { opcode, left, right } = value;
   if (opcode === "mul" && right.kind === "int") return [left, right.signed];
-  if (opcode === "sub" && isInt(left, 0)) return [right, -1n];
+  if (opcode === "sub" && isZeroInt(left)) return [right, -1n];
   const amount = opcode === "shl" ? shiftAmountOf(value) : null;
   return amount === null ? null : [left, 1n << amount];
 }
@@ -137,7 +138,7 @@ function cancelFactor({ opcode, left, right }: BinaryInstruction, edit: Rewriter
 
 function reduceUnsignedDivision(division: BinaryInstruction, edit: Rewriter): Value | null {
   const { opcode, left, right, flags } = division;
-  const exponent = is(right, "shl") && isInt(right.left, 1) ? right.right : exponentOf(right);
+  const exponent = is(right, "shl") && isOne(right.left) ? right.right : exponentOf(right);
   if (exponent !== null) {
     if (opcode === "udiv") return edit.binary("lshr", left, exponent, flags);
     return edit.binary("and", left, edit.binary("add", right, -1n));

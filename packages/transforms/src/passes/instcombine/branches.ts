@@ -10,7 +10,7 @@ import {
   type Value,
 } from "@wyrm/ir-core";
 import { numberOfFloatBits } from "@wyrm/ir-core/internal";
-import { bitsOf, invertedIn, isCommonWidth, isExtension, unextended, withConstant } from "./match.ts";
+import { bitsOf, invertedIn, isCommonWidth, isExtension, unextended, withConstant } from "../../simplify/patterns.ts";
 import { type Family, foldToPlain, type Rewriter } from "./rewriter.ts";
 
 function swapOnNot(choice: BranchInstruction | SelectInstruction, edit: Rewriter): Value | null {

@@ -10,6 +10,7 @@ import {
   type Type,
   type Value,
 } from "@wyrm/ir-core";
+import { followsIeee } from "../../simplify/floats.ts";
 import {
   bitsOf,
   hasOneUse,
@@ -20,7 +21,7 @@ import {
   isNonNegative,
   shiftAmountOf,
   withConstant,
-} from "./match.ts";
+} from "../../simplify/patterns.ts";
 import type { Family, Rewriter } from "./rewriter.ts";
 
 /** Whether truncating a value to `bits` and extending it again gives it back. */
@@ -105,7 +106,8 @@ function mergeBitcasts({ value, type }: CastInstruction, edit: Rewriter): Value 
 /** The `x` of `fpext float x to double`, which C writes wherever a `float` meets a library function. */
 function promotedIn(value: Value): Value | null {
   const { float, double } = value.type.context;
-  return is(value, "fpext") && value.type === double && value.value.type === float ? value.value : null;
+  const isPromotion = is(value, "fpext") && value.type === double && value.value.type === float;
+  return isPromotion && followsIeee(value) ? value.value : null;
 }
 
 function convertUnpromoted({ opcode, value, type }: CastInstruction, edit: Rewriter): Value | null {
@@ -126,12 +128,13 @@ function roundUnpromoted(call: CallInstruction, edit: Rewriter): Value | null {
   const argument = call.operands[0]!;
   const source = name !== null && hasOneUse(argument) ? promotedIn(argument) : null;
   if (source === null || !exactIntrinsic.test(name!) || call.bundles.length > 0) return null;
+  // The narrow intrinsic may become a call of `floorf`, which must not happen within `floorf`.
+  if (`llvm.${edit.fn.name}` === `${name}f`) return null;
   return edit.cast("fpext", edit.intrinsic(name!, [source]), call.type);
 }
 
 export const otherCasts: Family = {
   statistic: "other conversions rewritten",
-  accepts: (instruction) => instruction.opcode === "bitcast" || !instruction.function!.attributes.fn.has("strictfp"),
   rules: {
     bitcast: [mergeBitcasts],
     fptrunc: [convertUnpromoted],

@@ -3,16 +3,15 @@
  * too. The new comparison has no flags, so it is poison only if the condition was.
  */
 import type { BinaryInstruction, IntCompareInstruction, SelectInstruction, Value } from "@wyrm/ir-core";
+import { ALL_OUTCOMES, outcomesOf } from "../../simplify/outcomes.ts";
+import { hasOneUse, is, isInteger, withConstant } from "../../simplify/patterns.ts";
 import { testRegion } from "./compares.ts";
-import { hasOneUse, is, isInteger, withConstant } from "./match.ts";
 import {
-  ALL_OUTCOMES,
   complementOf,
   inverseOf,
   isEquality,
   isSigned,
   mirrorOf,
-  outcomesOf,
   predicateFor,
   type Region,
   regionOf,

@@ -9,7 +9,6 @@ import {
   type Value,
 } from "@wyrm/ir-core";
 import {
-  addedTo,
   bitsOf,
   commonOperandOf,
   exponentOf,
@@ -20,10 +19,11 @@ import {
   isExtension,
   isInteger,
   isWholeAddress,
+  otherOperand,
   shiftAmountOf,
   signBitOf,
   unextended,
-} from "./match.ts";
+} from "../../simplify/patterns.ts";
 import { inverseOf, isEquality, isSigned, type Region, regionOf, shifted, testFor, unsignedOf } from "./predicates.ts";
 import type { Family, Rewriter } from "./rewriter.ts";
 
@@ -114,7 +114,7 @@ function cancelBothSides({ predicate, left, right }: IntCompareInstruction, edit
     is(value, "add") && keepsOrder(value, predicate);
   const common = isPlainSum(left) && isPlainSum(right) ? commonOperandOf(left, right) : null;
   if (common !== null) return edit.icmp(predicate, common[1], common[2]);
-  const excess = isPlainSum(left) ? addedTo(right, left) : null;
+  const excess = isPlainSum(left) ? otherOperand(left, "add", right) : null;
   return excess && edit.icmp(predicate, excess, 0n);
 }
 

@@ -9,7 +9,7 @@ import {
   type Value,
 } from "@wyrm/ir-core";
 import { overflowOperationOf } from "../../simplify/intrinsics.ts";
-import { bitsOf, fits, hasOneUse, is, isInteger } from "./match.ts";
+import { bitsOf, fits, hasOneUse, is, isInteger } from "../../simplify/patterns.ts";
 import type { Family, Rewriter } from "./rewriter.ts";
 
 /** A size that is not known yet stays open: inlining may still tell, and the code generator settles the rest. */

@@ -2,7 +2,7 @@
 import { constantOffsetOf, definitiveInitializerOf } from "@wyrm/analyses";
 import { hasCallAttribute } from "@wyrm/analyses/internal";
 import { type CallInstruction, constantInt, type DataLayout, type IntegerType, type Value } from "@wyrm/ir-core";
-import { bitsOf, fits, isInt } from "./match.ts";
+import { bitsOf, fits, isZeroInt } from "../../simplify/patterns.ts";
 import type { Family, Rewriter, Rule } from "./rewriter.ts";
 
 /** The callee's name, if the call may be taken to mean what the language's standard says. */
@@ -53,7 +53,7 @@ function foldLength(call: CallInstruction, { layout }: Rewriter): Value | null {
 function foldComparison(stopsAtZero: boolean): Rule<CallInstruction> {
   return (call, { layout }) => {
     const [left, right, count] = call.arguments as [Value, Value, Value?];
-    if (left === right || (count !== undefined && isInt(count, 0))) return resultOf(call, 0);
+    if (left === right || (count !== undefined && isZeroInt(count))) return resultOf(call, 0);
     const [a, b] = [bytesAt(left, layout), bytesAt(right, layout)];
     if (a === null || b === null || (count !== undefined && count.kind !== "int")) return null;
     const limit = count === undefined ? Number.POSITIVE_INFINITY : Number(count.unsigned);

@@ -9,7 +9,7 @@ import {
   isInteger,
   unextended,
   withConstant,
-} from "./match.ts";
+} from "../../simplify/patterns.ts";
 import { floatInverseOf, inverseOf } from "./predicates.ts";
 import type { Family, Rewriter } from "./rewriter.ts";
 

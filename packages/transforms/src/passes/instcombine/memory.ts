@@ -13,7 +13,7 @@ import {
   type Type,
   type Value,
 } from "@wyrm/ir-core";
-import { hasOneUse, is, isInt } from "./match.ts";
+import { hasOneUse, is, isZeroInt } from "../../simplify/patterns.ts";
 import type { Family, Rewriter } from "./rewriter.ts";
 
 /** The metadata that is about where an access goes, and not about the value. */
@@ -69,7 +69,7 @@ function rewriteStore(store: StoreInstruction, edit: Rewriter): Value | null {
 /** Whether a call is a `memcpy`, `memmove` or `memset` that is not volatile. */
 export function isPlainBlockWrite(call: CallInstruction): boolean {
   const name = intrinsicOf(call);
-  return (name === "llvm.memcpy" || name === "llvm.memmove" || name === "llvm.memset") && isInt(call.operands[3]!, 0);
+  return (name === "llvm.memcpy" || name === "llvm.memmove" || name === "llvm.memset") && isZeroInt(call.operands[3]!);
 }
 
 /** The bytes that are copied may be such a pointer, which must not pass through an integer. */
@@ -80,7 +80,7 @@ function hasNonIntegralPointers({ text }: DataLayout): boolean {
 function shrinkBlockWrite(call: CallInstruction, edit: Rewriter): Value | null {
   if (!isPlainBlockWrite(call)) return null;
   const [destination, source, length] = call.operands as readonly [Value, Value, Value];
-  if (isInt(length, 0) || destination === source) return edit.erase(call);
+  if (isZeroInt(length) || destination === source) return edit.erase(call);
   const size = length.kind === "int" ? Number(length.unsigned) : 0;
   if (size !== 1 && size !== 2 && size !== 4 && size !== 8) return null;
   const { layout } = edit;

@@ -1,7 +1,7 @@
 /** Shifts and masks that only move bits around become a rotation or a byte swap. */
 import { intrinsicOf } from "@wyrm/analyses";
 import { type BinaryInstruction, isBinary, type Value } from "@wyrm/ir-core";
-import { bitsOf, is, isInt, isInteger, negatedIn, shiftAmountOf, withConstant } from "./match.ts";
+import { bitsOf, is, isInt, isInteger, negatedIn, shiftAmountOf, withConstant } from "../../simplify/patterns.ts";
 import type { Family, Rewriter } from "./rewriter.ts";
 
 /** How far `amount` rotates, if a shift the other way by `rest` brings in just the bits that it pushes out. */

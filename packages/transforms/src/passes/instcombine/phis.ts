@@ -4,7 +4,7 @@ import { type BasicBlock, type Instruction, isCast, type PhiInstruction, poisonO
 import { createInstruction } from "@wyrm/ir-core/internal";
 import { incomingValue } from "../../edits/cfg.ts";
 import { mergeFacts } from "../../edits/facts.ts";
-import { bitsOf, hasOneUse, is, isCommonWidth, isExtension, isInteger, unextended } from "./match.ts";
+import { bitsOf, hasOneUse, is, isCommonWidth, isExtension, isInteger, unextended } from "../../simplify/patterns.ts";
 import type { Family, Rewriter } from "./rewriter.ts";
 
 /** How many instructions are looked at together, and how many uses or inputs each of them. */

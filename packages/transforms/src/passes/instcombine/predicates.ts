@@ -2,11 +2,8 @@
 import { maskOf } from "@wyrm/analyses/internal";
 import type { ConstantInt, FloatPredicate, IntPredicate } from "@wyrm/ir-core";
 import { floatPredicates } from "@wyrm/ir-core/internal";
-import { signBitOf } from "./match.ts";
-
-const [LESS, EQUAL, GREATER] = [1, 2, 4];
-export const ALL_OUTCOMES = LESS | EQUAL | GREATER;
-const relations: readonly string[] = ["", "lt", "eq", "le", "gt", "ne", "ge"];
+import { ALL_OUTCOMES, EQUAL, GREATER, LESS, outcomesOf, relations } from "../../simplify/outcomes.ts";
+import { signBitOf } from "../../simplify/patterns.ts";
 
 export function isEquality(predicate: IntPredicate): boolean {
   return predicate === "eq" || predicate === "ne";
@@ -14,11 +11,6 @@ export function isEquality(predicate: IntPredicate): boolean {
 
 export function isSigned(predicate: IntPredicate): boolean {
   return predicate.startsWith("s");
-}
-
-/** Which of less, equal and greater make it true, as bits. */
-export function outcomesOf(predicate: IntPredicate): number {
-  return relations.indexOf(predicate.slice(-2));
 }
 
 /** The predicate that is true for some outcomes, but not for all or none. */

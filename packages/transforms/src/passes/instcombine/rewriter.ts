@@ -26,7 +26,7 @@ import {
 } from "@wyrm/ir-core";
 import { compareResultTypeOf, createInstruction, foldOperation } from "@wyrm/ir-core/internal";
 import { erase, isDead, replaceAndErase } from "../../edits/erase.ts";
-import { bitsOf, type InstructionOf } from "./match.ts";
+import { bitsOf, type InstructionOf } from "../../simplify/patterns.ts";
 import { Worklist } from "./worklist.ts";
 
 /**

@@ -1,7 +1,17 @@
 /** Selects that are logic, extensions, a minimum, a maximum or an absolute value. */
 import { isWellDefined } from "@wyrm/analyses";
 import { type IntCompareInstruction, isBinary, type SelectInstruction, type Value } from "@wyrm/ir-core";
-import { bitsOf, fits, hasOneUse, is, isExtension, isInt, isInteger, sharedFlags } from "./match.ts";
+import {
+  bitsOf,
+  fits,
+  hasOneUse,
+  is,
+  isAllOnes,
+  isExtension,
+  isInteger,
+  isZeroInt,
+  sharedFlags,
+} from "../../simplify/patterns.ts";
 import { inverseOf, isEquality, isLess, isSigned } from "./predicates.ts";
 import type { Family, Rewriter } from "./rewriter.ts";
 
@@ -19,14 +29,14 @@ function skipDecidedArm(select: SelectInstruction, edit: Rewriter): Value | null
 function toLogic(select: SelectInstruction, edit: Rewriter): Value | null {
   const { condition, ifTrue, ifFalse, type } = select;
   if (ifTrue.kind === "int" && ifFalse.kind === "int") {
-    const other = isInt(ifFalse, 0) ? ifTrue : isInt(ifTrue, 0) ? ifFalse : null;
+    const other = isZeroInt(ifFalse) ? ifTrue : isZeroInt(ifTrue) ? ifFalse : null;
     if (other === null || (other.compact !== 1 && other.compact !== -1)) return null;
     return edit.cast(other.compact === 1 ? "zext" : "sext", other === ifTrue ? condition : edit.not(condition), type);
   }
   if (bitsOf(select) !== 1) return null;
   // Unlike a select, `and` and `or` pass on the poison of the side that does not decide.
-  if (isInt(ifFalse, 0) && isWellDefined(ifTrue)) return edit.binary("and", condition, ifTrue);
-  return isInt(ifTrue, -1) && isWellDefined(ifFalse) ? edit.binary("or", condition, ifFalse) : null;
+  if (isZeroInt(ifFalse) && isWellDefined(ifTrue)) return edit.binary("and", condition, ifTrue);
+  return isAllOnes(ifTrue) && isWellDefined(ifFalse) ? edit.binary("or", condition, ifFalse) : null;
 }
 
 /** Whether `x < bound ? x : limit` is a minimum, and the like: `x < 5` is `x <= 4` too. */
@@ -45,7 +55,7 @@ function toMinMaxOrAbs({ condition, ifTrue, ifFalse }: SelectInstruction, edit: 
   const [keepsX, other] = ifTrue === x ? [condition.predicate, ifFalse] : [inverseOf(condition.predicate), ifTrue];
   if (isLimit(condition, other))
     return edit.intrinsic(`llvm.${keepsX[0]}${isLess(keepsX) ? "min" : "max"}`, [x, other]);
-  const isNegation = is(other, "sub") && isInt(other.left, 0) && other.right === x;
+  const isNegation = is(other, "sub") && isZeroInt(other.left) && other.right === x;
   if (!isNegation || !isSigned(keepsX) || isLess(keepsX) || !isLimit(condition, other.left)) return null;
   return edit.intrinsic("llvm.abs", [x, edit.boolean(other.hasFlag("nsw"))]);
 }

@@ -1,7 +1,16 @@
 /** Pairs of shifts become one shift, with a mask if bits were lost. */
 import { maskOf } from "@wyrm/analyses/internal";
 import { type BinaryInstruction, type BinaryOpcode, isBinary, type Value, zeroOf } from "@wyrm/ir-core";
-import { bitsOf, hasOneUse, is, isInteger, isNonNegative, sharedFlags, shiftAmountOf, withConstant } from "./match.ts";
+import {
+  bitsOf,
+  hasOneUse,
+  is,
+  isInteger,
+  isNonNegative,
+  sharedFlags,
+  shiftAmountOf,
+  withConstant,
+} from "../../simplify/patterns.ts";
 import type { Family, Rewriter } from "./rewriter.ts";
 
 const isShift = (opcode: BinaryOpcode): boolean => opcode === "shl" || opcode === "lshr" || opcode === "ashr";

@@ -2,7 +2,7 @@
 import { knownBitsOf } from "@wyrm/analyses";
 import { maskOf, significantBits } from "@wyrm/analyses/internal";
 import { type BinaryInstruction, type CastInstruction, isBinary, type Value } from "@wyrm/ir-core";
-import { bitsOf, hasOneUse, is, isInteger, shiftAmountOf } from "./match.ts";
+import { bitsOf, hasOneUse, is, isInteger, shiftAmountOf } from "../../simplify/patterns.ts";
 import type { Family, Rewriter } from "./rewriter.ts";
 
 const MAX_DEPTH = 3;

@@ -68,6 +68,25 @@ define i32 @promoted_float(float %x) {
   ret i32 %r
 }
 
+; The narrow intrinsic would be compiled to a call of this very function.
+; CHECK-LABEL: define float @floorf(
+; CHECK:         call double @llvm.floor.f64(
+define float @floorf(float %x) {
+  %wide = fpext float %x to double
+  %floor = call double @floor(double %wide)
+  %r = fptrunc double %floor to float
+  ret float %r
+}
+
+; CHECK-LABEL: define float @flushes_denormals(
+; CHECK-NEXT:    fpext
+; CHECK-NEXT:    fptrunc
+define float @flushes_denormals(float %x) "denormal-fp-math"="preserve-sign,preserve-sign" {
+  %wide = fpext float %x to double
+  %r = fptrunc double %wide to float
+  ret float %r
+}
+
 declare i64 @strlen(ptr)
 declare i32 @strcmp(ptr, ptr)
 declare i32 @memcmp(ptr, ptr, i64)
