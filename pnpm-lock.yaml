@@ -225,6 +225,25 @@ importers:
         specifier: workspace:^
         version: link:../../tools/testing
 
+  packages/arc:
+    dependencies:
+      '@wyrm/analyses':
+        specifier: workspace:^
+        version: link:../analyses
+      '@wyrm/transforms':
+        specifier: workspace:^
+        version: link:../transforms
+    devDependencies:
+      '@wyrm/ir-core':
+        specifier: workspace:^
+        version: link:../ir-core
+      '@wyrm/ir-text':
+        specifier: workspace:^
+        version: link:../ir-text
+      '@wyrm/testing':
+        specifier: workspace:^
+        version: link:../../tools/testing
+
   packages/auto-upgrade:
     devDependencies:
       '@wyrm/ir-core':
@@ -255,17 +274,42 @@ importers:
         specifier: workspace:^
         version: link:../../tools/testing
 
+  packages/codegen:
+    dependencies:
+      '@wyrm/analyses':
+        specifier: workspace:^
+        version: link:../analyses
+      '@wyrm/transforms':
+        specifier: workspace:^
+        version: link:../transforms
+    devDependencies:
+      '@wyrm/ir-core':
+        specifier: workspace:^
+        version: link:../ir-core
+      '@wyrm/ir-text':
+        specifier: workspace:^
+        version: link:../ir-text
+      '@wyrm/testing':
+        specifier: workspace:^
+        version: link:../../tools/testing
+
   packages/driver:
     dependencies:
       '@wyrm/analyses':
         specifier: workspace:^
         version: link:../analyses
+      '@wyrm/arc':
+        specifier: workspace:^
+        version: link:../arc
       '@wyrm/auto-upgrade':
         specifier: workspace:^
         version: link:../auto-upgrade
       '@wyrm/bitcode':
         specifier: workspace:^
         version: link:../bitcode
+      '@wyrm/codegen':
+        specifier: workspace:^
+        version: link:../codegen
       '@wyrm/ir-core':
         specifier: workspace:^
         version: link:../ir-core
