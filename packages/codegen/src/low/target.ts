@@ -1,0 +1,29 @@
+import type { LowOp } from "./opcodes.ts";
+import type { LowType } from "./types.ts";
+
+/** What a little-endian machine can do. The legaliser expands everything else. */
+export interface Target {
+  /** For messages. */
+  readonly name: string;
+  /** `I32` or `I64`: a pointer in a register. The module's layout gives its size in memory. */
+  readonly pointerType: LowType;
+  /** Without it, `x86_fp80` is refused. */
+  readonly hasF80: boolean;
+  /** Without it, an `fp128` is two `I64`s. */
+  readonly hasF128: boolean;
+  /**
+   * Whether it has 128-bit vectors: their constants, loads, stores, block parameters and passing, and `And`, `Or` and
+   * `Xor`. `supports` decides on the rest.
+   */
+  readonly hasVectors: boolean;
+  /** Whether a `half` or `bfloat` is passed in the low bits of an `F32`, rather than of an `I32`. */
+  readonly passesHalfAsFloat: boolean;
+  /** System V's record of two register areas and the stack, or a plain pointer to the next argument. */
+  readonly vaList: "x86-64" | "pointer";
+  /** Address spaces that are not ordinary memory, and are refused. */
+  readonly specialAddressSpaces: readonly number[];
+  /** Whether it takes an optional opcode, or any opcode on a vector, at this type. */
+  supports(op: LowOp, type: LowType): boolean;
+  /** Whether these results fit in registers. If not, the legaliser returns them through a `StructReturn` pointer. */
+  canReturn(types: readonly LowType[], convention: number): boolean;
+}
