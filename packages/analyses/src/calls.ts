@@ -44,17 +44,22 @@ export function effectsOn(location: MemoryLocation): MemoryEffects {
 /** Bundles that pass facts to the code generator, and give the callee no way to reach memory. */
 const INERT_BUNDLES: ReadonlySet<string> = new Set(["ptrauth", "kcfi", "convergencectrl"]);
 
+/** What a call's bundles let it do beyond what its callee does. */
+export function effectsOfBundles(call: AnyCallInstruction): MemoryEffects {
+  let effects = 0;
+  for (const { tag } of call.bundles) {
+    if (INERT_BUNDLES.has(tag) || intrinsicOf(call) === "llvm.assume") continue;
+    effects |= tag === "deopt" || tag === "funclet" ? ANY_READ : ANY_EFFECT;
+  }
+  return effects;
+}
+
 /** What a call may do to memory, the copying of `byval` arguments included. */
 export function effectsOfCall(call: AnyCallInstruction): MemoryEffects {
   const stated = ({ attributes }: AnyCallInstruction | IrFunction): MemoryEffects =>
     Number(attributes.fn.get("memory")?.value ?? ANY_EFFECT);
   const callee = call.calledFunction;
-  let effects = callee === null ? ANY_EFFECT : stated(callee);
-  for (const { tag } of call.bundles) {
-    if (INERT_BUNDLES.has(tag) || intrinsicOf(call) === "llvm.assume") continue;
-    effects |= tag === "deopt" || tag === "funclet" ? ANY_READ : ANY_EFFECT;
-  }
-  effects &= stated(call);
+  let effects = (callee === null ? ANY_EFFECT : stated(callee) | effectsOfBundles(call)) & stated(call);
   if (call.callee.kind === "asm" && call.callee.hasSideEffects) effects |= effectsOn("inaccessiblemem");
   const argumentRead = effectsOn("argmem") & ANY_READ;
   for (let index = 0; (effects & argumentRead) === 0 && index < call.argumentCount; index++) {

@@ -1,1 +1,1 @@
-export { writeBitcode } from "./writer/write-module.ts";
+export { type WriteBitcodeOptions, writeBitcode } from "./writer/write-module.ts";

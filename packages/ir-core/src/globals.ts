@@ -2,7 +2,13 @@ import { AttributeSet } from "./attributes/attributes.ts";
 import { type Constant, ConstantBase } from "./constants/constants.ts";
 import type { IrFunction } from "./function.ts";
 import { type GlobalUser, globalUsesOf, replaceGlobals } from "./global-uses.ts";
-import { type Attachment, findAttachment, NO_ATTACHMENTS, withAttachment } from "./metadata/attachments.ts";
+import {
+  type Attachment,
+  findAttachment,
+  mentionsHeaps,
+  NO_ATTACHMENTS,
+  withAttachment,
+} from "./metadata/attachments.ts";
 import type { MetadataNode } from "./metadata/nodes.ts";
 import type { Module } from "./module.ts";
 import type { PointerType, Type } from "./types/types.ts";
@@ -83,6 +89,7 @@ export abstract class GlobalBase<T extends Type = Type> extends ConstantBase<Poi
   set attachments(attachments: readonly Attachment[]) {
     this.loadDetails();
     this.storedAttachments = attachments;
+    if (mentionsHeaps(attachments)) this.module.hasHadHeaps = true;
   }
 
   /** @internal The initializer, aliasee or resolver; or a function's personality, prefix and prologue. */

@@ -54,6 +54,7 @@ export {
 export { Context } from "./context.ts";
 export { DataLayout, type StructLayout } from "./data-layout.ts";
 export { type Diagnostic, type ErrorKind, formatDiagnostic, IrError, type Place } from "./errors.ts";
+export { usesExtensions } from "./extensions.ts";
 export * from "./folding/exports.ts";
 export type { Argument, IrFunction } from "./function.ts";
 export type { GlobalUser } from "./global-uses.ts";
@@ -70,6 +71,8 @@ export {
   type Linkage,
   type SanitizerMarker,
 } from "./globals.ts";
+export { type HeapEffects, heapEffectsOf, heapOf, setHeap, setHeapEffects } from "./heaps/annotations.ts";
+export { allHeaps, declareHeap, type Heap } from "./heaps/heap.ts";
 export * from "./instructions/instruction-types.ts";
 export type {
   AtomicOperation,

@@ -27,8 +27,16 @@ export {
   unpackFloat,
 } from "./constants/floats.ts";
 export { invalid, placed } from "./errors.ts";
+export {
+  attributedValuesIn,
+  mayUseHeaps,
+  mayUseValueAttributes,
+  refuseExtensions,
+  takesValueAttributes,
+} from "./extensions.ts";
 export * from "./folding/internal-exports.ts";
 export { forEachGlobalUser, forEachUserInBody, mapConstantsOf, replaceGlobals } from "./global-uses.ts";
+export { HEAP_LISTS, HEAP_TAG, outermostOf } from "./heaps/annotations.ts";
 export {
   alignmentCode,
   createInstruction,

@@ -54,6 +54,10 @@ export class Module {
   nodeTable = new NodeTable();
   /** @internal */
   globalUses: GlobalUses | null = null;
+  /** @internal See `extensions.ts`. */
+  hasHadValueAttributes = false;
+  /** @internal */
+  hasHadHeaps = false;
   private readonly lists: GlobalLists = { variable: [], function: [], alias: [], ifunc: [] };
   private readonly namedNodes = new Map<string, MetadataNode[]>();
   private hasRemovedGlobals = false;

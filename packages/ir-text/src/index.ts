@@ -1,2 +1,2 @@
-export { printFunction, printModule, writeModule } from "./printer/print-module.ts";
+export { type PrintOptions, printFunction, printModule, writeModule } from "./printer/print-module.ts";
 export { type ParseOptions, parseModule } from "./reader/parse-module.ts";

@@ -3,6 +3,7 @@ import { adce } from "./passes/adce.ts";
 import { byteOffsets } from "./passes/byte-offsets.ts";
 import { dse } from "./passes/dse.ts";
 import { earlyCse } from "./passes/early-cse.ts";
+import { exportHeaps } from "./passes/export-heaps.ts";
 import { functionAttrs } from "./passes/function-attrs.ts";
 import { globaldce } from "./passes/globaldce.ts";
 import { globalopt } from "./passes/globalopt.ts";
@@ -28,6 +29,7 @@ export const passes = {
   "byte-offsets": byteOffsets,
   dse,
   "early-cse": earlyCse,
+  "export-heaps": exportHeaps,
   "function-attrs": functionAttrs,
   globaldce,
   globalopt,

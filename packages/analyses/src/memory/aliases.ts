@@ -12,10 +12,12 @@ import {
   scalarTypeOf,
   type Value,
 } from "@wyrm/ir-core";
+import { mayUseHeaps } from "@wyrm/ir-core/internal";
 import { blockOrder } from "../block-order.ts";
 import { ANY_READ, ANY_WRITE, effectsOfCall, effectsOn, hasArgumentAttribute, intrinsicOf } from "../calls.ts";
 import { mayReadMemory, mayWriteMemory } from "../effects.ts";
 import { AllocationRule } from "./allocations.ts";
+import { HeapRule } from "./heaps.ts";
 import { argumentLocationOf, type Location, locationOf } from "./location.ts";
 import { isConstantObject } from "./objects.ts";
 import { type AliasResult, type AliasRule, rulesAddedTo } from "./rule.ts";
@@ -29,7 +31,7 @@ const THROUGH_OTHERS = effectsOn("other") | effectsOn("errnomem");
 const OPERAND_BUDGET = 64;
 
 /**
- * Asks a chain of rules: allocations and offsets, scopes, `!tbaa`, then those from {@link addAliasRule}.
+ * Asks a chain of rules: allocations and offsets, scopes, `!tbaa`, heaps, then those from {@link addAliasRule}.
  *
  * A question is about one iteration of every cycle: a value that both sides mention is the same on both. To compare
  * accesses from different iterations, give as `across` the header of the outermost loop that may go round between
@@ -47,9 +49,10 @@ export class AliasAnalysis {
   constructor(fn: IrFunction, analyses: AnalysisCache) {
     const timeline = new Timeline(fn, analyses.get(blockOrder, fn));
     const added = rulesAddedTo(fn.type.context).map((rule) => analyses.get(rule, fn));
+    const heaps = mayUseHeaps(fn.module) ? [new HeapRule()] : [];
     this.layout = fn.module.dataLayout;
     this.allocations = new AllocationRule(fn, timeline);
-    this.rules = [this.allocations, new ScopeRule(fn, timeline), new TypeRule(), ...added];
+    this.rules = [this.allocations, new ScopeRule(fn, timeline), new TypeRule(), ...heaps, ...added];
   }
 
   /** The first answer other than `may` that a rule gives. */

@@ -1,3 +1,5 @@
 export { addressOf } from "./address.ts";
+export { capturesOf } from "./captures.ts";
+export { mayCover } from "./heaps.ts";
 export { accessSizeOf } from "./location.ts";
 export { isIdentifiedObject, isLocalObject, objectsOf } from "./objects.ts";

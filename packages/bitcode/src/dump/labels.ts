@@ -12,6 +12,7 @@ const unnamedCodes: Readonly<Record<number, readonly number[]>> = {
   [Block.METADATA]: [11, 40, 41, 44, 45, 47, 48, 49],
   [Block.TYPE]: [9, 24, 25, 26],
   [Block.SYNC_SCOPE_NAMES]: [1],
+  [Block.VALUE_ATTRIBUTES]: [1],
 };
 
 const SUMMARY_RECORDS = `PERMODULE PERMODULE_PROFILE PERMODULE_GLOBALVAR_INIT_REFS COMBINED COMBINED_PROFILE
@@ -40,7 +41,7 @@ const NOT_INSTRUCTIONS: readonly number[] = [
 ];
 
 export function blockLabel(id: number): string {
-  const name = id === Block.SYNC_SCOPE_NAMES ? undefined : blockName(id);
+  const name = id === Block.SYNC_SCOPE_NAMES || id === Block.VALUE_ATTRIBUTES ? undefined : blockName(id);
   if (name === undefined) return `UnknownBlock${id}`;
   if (id === Block.VALUE_SYMTAB) return name;
   return SUFFIXED_WITH_ID.includes(id) ? `${name}_BLOCK_ID` : `${name}_BLOCK`;

@@ -23,6 +23,8 @@ export const Block = {
   FULL_LTO_GLOBALVAL_SUMMARY: 24,
   SYMTAB: 25,
   SYNC_SCOPE_NAMES: 26,
+  /** Our own, within a function's block. LLVM skips it, so it may hold only facts that can be lost. */
+  VALUE_ATTRIBUTES: 99,
 } as const;
 
 export const IdentificationCode = { STRING: 1, EPOCH: 2 } as const;

@@ -30,6 +30,7 @@ const codesByBlock: Readonly<Record<number, Codes>> = {
   [Block.STRTAB]: { BLOB: SOLE_RECORD },
   [Block.SYMTAB]: { BLOB: SOLE_RECORD },
   [Block.SYNC_SCOPE_NAMES]: { SYNC_SCOPE_NAME: SOLE_RECORD },
+  [Block.VALUE_ATTRIBUTES]: { ENTRY: SOLE_RECORD },
 };
 
 function nameIn(codes: Codes, code: number): string | undefined {

@@ -1,8 +1,8 @@
 /** Reads the block of one function: its constants, metadata, instructions, names and attachments. */
 import { type Attachment, type IrFunction, isLocal, isNode } from "@wyrm/ir-core";
-import { invalid, type RawInstruction } from "@wyrm/ir-core/internal";
+import { invalid, type RawInstruction, takesValueAttributes } from "@wyrm/ir-core/internal";
 import type { BlockExtent } from "../bitstream/reader.ts";
-import { Block, FunctionCode, MetadataCode, SymbolCode } from "../format/codes.ts";
+import { Block, FunctionCode, MetadataCode, SOLE_RECORD, SymbolCode } from "../format/codes.ts";
 import { Body } from "./body.ts";
 import { readBundle } from "./call-instructions.ts";
 import { DebugReader, dropImplicitDereferences } from "./debug-records.ts";
@@ -92,7 +92,19 @@ function readInnerBlock(body: Body, block: BlockExtent): void {
   else if (block.id === Block.METADATA) reader.metadataReader.read(block, true);
   else if (block.id === Block.VALUE_SYMTAB) readNames(body, block);
   else if (block.id === Block.METADATA_ATTACHMENT) readAttachments(body, block);
+  else if (block.id === Block.VALUE_ATTRIBUTES) readValueAttributes(body, block);
   else reader.skipBlock(block);
+}
+
+function readValueAttributes({ source, reader, instructions }: Body, block: BlockExtent): void {
+  for (source.stream.enter(block); source.nextRecord(); source.expectEnd()) {
+    if (source.record.code !== SOLE_RECORD) throw source.unknownRecord();
+    const { instruction } = entryOf(instructions, source.take(), "instruction");
+    if (!takesValueAttributes(instruction)) {
+      throw invalid(`expected a load or an inttoptr to give attributes to, found ${instruction.opcode}`);
+    }
+    instruction.attributes = reader.attributes.list(source.take(), 0);
+  }
 }
 
 function readNames(body: Body, block: BlockExtent): void {

@@ -103,5 +103,7 @@ export const singleBlocks = {
   metadataKinds: new BlockLayout(Block.METADATA_KIND),
   bundleTags: new BlockLayout(Block.OPERAND_BUNDLE_TAGS),
   syncScopes: new BlockLayout(Block.SYNC_SCOPE_NAMES),
+  /** Not among the repeated blocks, so that a file without one does not mention it. */
+  valueAttributes: new BlockLayout(Block.VALUE_ATTRIBUTES),
   strings: new BlockLayout(Block.STRTAB, [abbreviation(SOLE_RECORD, [], blob)]),
 };

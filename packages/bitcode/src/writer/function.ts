@@ -1,9 +1,17 @@
 import type { DebugRecord, IrFunction, Metadata, MetadataNode } from "@wyrm/ir-core";
-import { invalid, placed, rawInstruction, rawNode, uniqueLocalNames } from "@wyrm/ir-core/internal";
+import {
+  invalid,
+  mayUseValueAttributes,
+  placed,
+  rawInstruction,
+  rawNode,
+  takesValueAttributes,
+  uniqueLocalNames,
+} from "@wyrm/ir-core/internal";
 import type { BitstreamWriter } from "../bitstream/writer.ts";
-import { FunctionCode, MetadataCode, SymbolCode } from "../format/codes.ts";
+import { FunctionCode, MetadataCode, SOLE_RECORD, SymbolCode } from "../format/codes.ts";
 import { debugRecordKinds } from "../format/encodings.ts";
-import { repeatedBlocks } from "./block-layouts.ts";
+import { repeatedBlocks, singleBlocks } from "./block-layouts.ts";
 import { ConstantWriter } from "./constants.ts";
 import { InstructionWriter } from "./instructions.ts";
 import { LocalTable, soleValueOf } from "./local-table.ts";
@@ -59,7 +67,23 @@ export class FunctionWriter {
     }
     if (locals.hasNames) this.writeNames(locals);
     if (locals.attached.length + fn.attachments.length > 0) this.writeAttachments(locals);
+    if (mayUseValueAttributes(fn.module)) this.writeValueAttributes(fn);
     out.leaveBlock();
+  }
+
+  /** A record is an instruction's position among all, and the id of an attribute list. */
+  private writeValueAttributes(fn: IrFunction): void {
+    const { out } = this;
+    let isOpen = false;
+    for (const [position, value] of [...fn.instructions()].entries()) {
+      if (!takesValueAttributes(value) || value.attributes.isEmpty) continue;
+      if (!isOpen) out.enterBlock(singleBlocks.valueAttributes);
+      isOpen = true;
+      out.push(position);
+      out.push(this.tables.attributes.idOf(value.attributes));
+      out.emit(SOLE_RECORD);
+    }
+    if (isOpen) out.leaveBlock();
   }
 
   private writeMetadata(locals: LocalTable, scope: MetadataScope): void {

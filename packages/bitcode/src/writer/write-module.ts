@@ -6,7 +6,7 @@
  * the tables, and the branches are appended.
  */
 import type { Module } from "@wyrm/ir-core";
-import { CURRENT_RELEASE, placed } from "@wyrm/ir-core/internal";
+import { CURRENT_RELEASE, placed, refuseExtensions } from "@wyrm/ir-core/internal";
 import { BitstreamWriter, type BlockLayout } from "../bitstream/writer.ts";
 import { BITCODE_MAGIC, EPOCH, IdentificationCode, MODULE_VERSION, ModuleCode, SOLE_RECORD } from "../format/codes.ts";
 import { repeatedBlocks, singleBlocks } from "./block-layouts.ts";
@@ -20,12 +20,19 @@ import { wrappedFor } from "./wrapper.ts";
 /** Tools look for the release after `LLVM`. */
 const PRODUCER = `LLVM${CURRENT_RELEASE}.1.0 (Wyrm)`;
 
+/** Options of {@link writeBitcode}. */
+export interface WriteBitcodeOptions {
+  /** Write attributes on `load` and `inttoptr`, in a block that LLVM skips. Without it they are an `IrError`. */
+  readonly extensions?: boolean;
+}
+
 /**
  * The module as bitcode that LLVM 22 reads. The same module always gives the same bytes. It must be current IR:
  * legacy IR is refused with an `IrError`. It is not verified.
  */
-export function writeBitcode(module: Module): Uint8Array {
+export function writeBitcode(module: Module, options?: WriteBitcodeOptions): Uint8Array {
   try {
+    if (!options?.extensions) refuseExtensions(module);
     const out = new BitstreamWriter();
     out.writeMagic(BITCODE_MAGIC);
     writeIdentification(out);

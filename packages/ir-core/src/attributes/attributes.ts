@@ -115,6 +115,12 @@ export class AttributeSet implements Iterable<Attribute> {
     return undefined;
   }
 
+  /** Whether one of its attributes may be left out. On an argument that is passed in memory, `align` may not. */
+  isHint(item: Attribute): boolean {
+    if (item.kind === "string" || attributeTable[item.name][2] !== "hint") return false;
+    return item.name !== "align" || !this.items.some(({ kind, name }) => kind === "type" && name !== "elementtype");
+  }
+
   with(...attributes: AttributeLike[]): AttributeSet {
     return AttributeSet.of([...this.items, ...attributes]);
   }

@@ -67,6 +67,7 @@ import {
   type CallOptions,
   type CompareExchangeOptions,
   type IntrinsicOptions,
+  type LoadOptions,
   type Operand,
   optionsOf,
   type PointeeOptions,
@@ -301,7 +302,7 @@ export class Builder {
   alloca(type: Type, options?: AllocaOptions | string): AllocaInstruction {
     return this.insert(memory.alloca(this.module.dataLayout, type, optionsOf(options)), options);
   }
-  load(pointer: Value, options?: AccessOptions | string): LoadInstruction {
+  load(pointer: Value, options?: LoadOptions | string): LoadInstruction {
     return this.insert(memory.load(this.module.dataLayout, pointer, optionsOf(options)), options);
   }
   store(value: Operand, pointer: Value, options: AccessOptions = {}): StoreInstruction {

@@ -8,6 +8,7 @@ export type {
   CallOptions,
   CompareExchangeOptions,
   IntrinsicOptions,
+  LoadOptions,
   Operand,
   PointeeOptions,
 } from "./options.ts";

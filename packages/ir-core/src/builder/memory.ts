@@ -1,6 +1,8 @@
 /** Makes the instructions that deal with memory and addresses. */
+import { AttributeList } from "../attributes/attributes.ts";
 import type { DataLayout } from "../data-layout.ts";
 import { invalid } from "../errors.ts";
+import { setHeap } from "../heaps/annotations.ts";
 import { createInstruction, rawInstruction } from "../instructions/instruction.ts";
 import type { AtomicOperation, AtomicOrdering } from "../instructions/opcodes.ts";
 import { fieldNumberOf, gepResultTypeOf } from "../instructions/result-types.ts";
@@ -10,7 +12,7 @@ import type { Value } from "../values.ts";
 import { isSized } from "../verifier/type-traits.ts";
 import { pointerTypeOf, toValue, toValueOfType } from "./operands.ts";
 import { type Made, operation } from "./operations.ts";
-import type { AccessOptions, AllocaOptions, CompareExchangeOptions, Operand } from "./options.ts";
+import type { AccessOptions, AllocaOptions, CompareExchangeOptions, LoadOptions, Operand } from "./options.ts";
 import { requirePointee } from "./pointee-hints.ts";
 
 type Access = "load" | "store" | "cmpxchg" | "atomicrmw";
@@ -62,6 +64,7 @@ function access<T extends Made<Access>>(instruction: T, layout: DataLayout, type
   raw.isVolatile = isVolatile;
   raw.ordering = ordering;
   raw.syncScope = syncScope;
+  if (options.heap !== undefined) setHeap(instruction, options.heap);
   return instruction;
 }
 
@@ -71,10 +74,13 @@ function storedValue(opcode: Access, operand: Operand, pointer: Value, { type }:
   return typeof operand === "object" ? operand : toValue(operand, requirePointee(pointer, opcode));
 }
 
-export function load(layout: DataLayout, pointer: Value, options: AccessOptions): Made<"load"> {
+export function load(layout: DataLayout, pointer: Value, options: LoadOptions): Made<"load"> {
   pointerTypeOf(pointer, "load");
   const type = options.type ?? requirePointee(pointer, "load");
-  return access(createInstruction("load", type, [pointer]), layout, type, options);
+  const instruction = access(createInstruction("load", type, [pointer]), layout, type, options);
+  if (options.attributes !== undefined)
+    instruction.attributes = AttributeList.empty.with("result", ...options.attributes);
+  return instruction;
 }
 
 export function store(layout: DataLayout, operand: Operand, pointer: Value, options: AccessOptions): Made<"store"> {

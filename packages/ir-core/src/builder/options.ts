@@ -1,4 +1,5 @@
-import type { AttributeList } from "../attributes/attributes.ts";
+import type { AttributeLike, AttributeList } from "../attributes/attributes.ts";
+import type { Heap } from "../heaps/heap.ts";
 import type { OperandBundle } from "../instructions/instruction-types.ts";
 import type { AtomicOrdering, Flag, TailKind } from "../instructions/opcodes.ts";
 import type { FunctionType, Type } from "../types/types.ts";
@@ -35,6 +36,14 @@ export interface AccessOptions extends PointeeOptions {
   /** It makes a `load` or `store` atomic. The others are `seq_cst` by default. */
   readonly ordering?: AtomicOrdering;
   readonly syncScope?: string;
+  /** The heap that holds the bytes. */
+  readonly heap?: Heap;
+}
+
+/** For `load`. */
+export interface LoadOptions extends AccessOptions {
+  /** Promises about the result, such as `nonnull`. */
+  readonly attributes?: readonly AttributeLike[];
 }
 
 /** For `cmpxchg`. */

@@ -4,7 +4,13 @@ import type { BasicBlock } from "../block.ts";
 import { poisonOf } from "../constants/create.ts";
 import { invalid } from "../errors.ts";
 import type { IrFunction } from "../function.ts";
-import { type Attachment, findAttachment, NO_ATTACHMENTS, withAttachment } from "../metadata/attachments.ts";
+import {
+  type Attachment,
+  findAttachment,
+  mentionsHeaps,
+  NO_ATTACHMENTS,
+  withAttachment,
+} from "../metadata/attachments.ts";
 import type { MetadataNode } from "../metadata/nodes.ts";
 import type { DebugRecord, ValueHolder } from "../metadata/value-holders.ts";
 import type { Type } from "../types/types.ts";
@@ -108,10 +114,20 @@ export abstract class InstructionCore extends LocalBase {
   /** Enters what it mentions in the indexes that its function and module have. */
   register(): void {
     const fn = this.function;
+    if (this.extras !== null) this.noteExtensions(this.extras);
     if (fn === null || (!fn.hasUseLists && fn.module.globalUses === null)) return;
     if (fn.hasUseLists) this.links = new Array(this.operands.length).fill(null);
     for (let index = 0; index < this.operands.length; index++) this.noteOperand(index);
     for (const record of this.debugRecords) this.hold(record);
+  }
+
+  protected noteExtensions({ attributes, attachments }: Extras): void {
+    const hasAttributes = attributes !== AttributeList.empty && this.info.form !== "call";
+    const hasHeaps = mentionsHeaps(attachments);
+    const module = hasAttributes || hasHeaps ? this.function?.module : undefined;
+    if (module === undefined) return;
+    module.hasHadValueAttributes ||= hasAttributes;
+    module.hasHadHeaps ||= hasHeaps;
   }
 
   unregister(): void {
@@ -145,7 +161,9 @@ export abstract class InstructionCore extends LocalBase {
   }
 
   set attachments(attachments: readonly Attachment[]) {
-    if (attachments !== this.attachments) this.ownExtras.attachments = attachments;
+    if (attachments === this.attachments) return;
+    this.ownExtras.attachments = attachments;
+    if (this.parent !== null) this.noteExtensions(this.ownExtras);
   }
 
   getMetadata(kind: string): MetadataNode | null {

@@ -197,6 +197,8 @@ export interface BinaryInstruction extends InstructionBase {
 export interface CastInstruction extends InstructionBase {
   readonly opcode: CastOpcode;
   readonly value: Value;
+  /** Promises about the result, as on a call. Only `inttoptr` may have any, and LLVM's own IR has none. */
+  attributes: AttributeList;
 }
 
 /** `icmp`: left, right. */
@@ -242,6 +244,8 @@ export interface MemoryAccessBase extends InstructionBase {
 /** `load`: the pointer. */
 export interface LoadInstruction extends MemoryAccessBase {
   readonly opcode: "load";
+  /** Promises about the result, as on a call. LLVM's own IR has none. */
+  attributes: AttributeList;
 }
 
 /** `store`: the value, the pointer. */

@@ -337,7 +337,9 @@ export class RawInstruction extends InstructionCore {
     return this.extras === null ? AttributeList.empty : this.extras.attributes;
   }
   set attributes(attributes: AttributeList) {
-    if (attributes !== this.attributes) this.ownExtras.attributes = attributes;
+    if (attributes === this.attributes) return;
+    this.ownExtras.attributes = attributes;
+    if (this.parent !== null) this.noteExtensions(this.ownExtras);
   }
   get callingConvention(): number {
     return this.read(CONVENTION);

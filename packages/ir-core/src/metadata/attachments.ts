@@ -32,3 +32,11 @@ export function withAttachment(
   const others = attachments.filter((attachment) => attachment.kind !== kind);
   return node === null ? others : [...others, { kind, node }];
 }
+
+export function mentionsHeaps(attachments: readonly Attachment[]): boolean {
+  for (let i = 0; i < attachments.length; i++) {
+    const { kind } = attachments[i]!;
+    if (kind === "heap" || kind === "heap.effects") return true;
+  }
+  return false;
+}

@@ -2,6 +2,8 @@
 import { captureBits } from "../attributes/packed.ts";
 import type { ConstantInt } from "../constants/constants.ts";
 import { numberOfFloatBits } from "../constants/floats.ts";
+import { heapListsFlaw } from "../heaps/annotations.ts";
+import { heapNodeFlaw } from "../heaps/heap.ts";
 import { type RawInstruction, rawInstruction } from "../instructions/instruction.ts";
 import type { Instruction } from "../instructions/instruction-types.ts";
 import type { Opcode } from "../instructions/opcodes.ts";
@@ -60,6 +62,8 @@ function makeRules(module: Module): Record<string, Rule> {
     dereferenceable_or_null: bytes,
     "alias.scope": scopes,
     noalias: scopes,
+    heap: { on: ACCESSES, shape: (_, node) => heapNodeFlaw(node) },
+    "heap.effects": { on: ["call", "invoke"], shape: (_, node) => heapListsFlaw(node) },
     "llvm.access.group": { shape: accessGroupsFlaw },
     memprof: { on: CALLS, shape: memoryProfileFlaw },
     callsite: { on: CALLS, shape: (_, node) => callStackFlaw(node) },

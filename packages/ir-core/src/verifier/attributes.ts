@@ -1,6 +1,7 @@
 /** The attributes of functions and calls. Sets are shared, so each is examined once for each place and type. */
 import type { AttributeList, AttributeSet } from "../attributes/attributes.ts";
 import { memoryAccessOf } from "../attributes/packed.ts";
+import type { RawInstruction } from "../instructions/instruction.ts";
 import type { Module } from "../module.ts";
 import type { FunctionType, Type } from "../types/types.ts";
 import type { Value } from "../values.ts";
@@ -37,6 +38,7 @@ class SetFacts {
   f: Problem | undefined = undefined;
   p: Problem | undefined = undefined;
   r: Problem | undefined = undefined;
+  v: Problem | undefined = undefined;
   readonly suitedTypes = new Set<Type>();
 }
 
@@ -82,6 +84,14 @@ export class AttributeChecker {
     return roles | facts.roles;
   }
 
+  /** Checks the attributes of an instruction that is no call. */
+  checkValue({ opcode, type, attributes: { fn, result, parameters } }: RawInstruction): void {
+    const { log } = this;
+    if (opcode !== "load" && opcode !== "inttoptr") log.report(`${opcode} cannot have attributes`);
+    else if (!fn.isEmpty || parameters.length > 0) log.report(`${opcode} can have attributes only on its result`);
+    else log.report(this.valueProblem(result, this.factsOf(result), "v", type));
+  }
+
   /** The roles found anywhere in a list. */
   rolesOf({ fn, parameters }: AttributeList): number {
     return parameters.reduce((roles, set) => roles | this.factsOf(set).roles, this.factsOf(fn).roles);
@@ -100,8 +110,8 @@ export class AttributeChecker {
     return facts;
   }
 
-  private valueProblem(set: AttributeSet, facts: SetFacts, place: "p" | "r", type: Type): Problem {
-    let problem = place === "p" ? facts.p : facts.r;
+  private valueProblem(set: AttributeSet, facts: SetFacts, place: "p" | "r" | "v", type: Type): Problem {
+    let problem = place === "p" ? facts.p : place === "r" ? facts.r : facts.v;
     if (problem === undefined) {
       problem = facts[place] = this.typesProblem(set) ?? valueAttributesProblem(set, place, this.module.dataLayout);
     }

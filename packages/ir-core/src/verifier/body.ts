@@ -184,8 +184,10 @@ export class BodyChecker {
     }
   }
 
-  private checkExtras(instruction: RawInstruction, { debugLocation, attachments, debugRecords }: Extras): void {
+  private checkExtras(instruction: RawInstruction, extras: Extras): void {
+    const { attributes, debugLocation, attachments, debugRecords } = extras;
     const { attachments: rules, metadata, debugInfo } = this.verification;
+    if (instruction.info.form !== "call" && !attributes.isEmpty) this.verification.attributes.checkValue(instruction);
     for (let i = 0; i < debugRecords.length; i++) debugInfo.checkRecord(debugRecords[i]!, instruction);
     if (debugLocation !== null) debugInfo.checkLocation(debugLocation);
     for (let i = 0; i < attachments.length; i++) {

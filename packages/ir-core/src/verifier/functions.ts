@@ -1,12 +1,14 @@
 /** The rules of a function's header. */
 import { callingConventions as cc, MAX_CALLING_CONVENTION } from "../calling-conventions.ts";
 import type { IrFunction } from "../function.ts";
+import { HEAP_LISTS, heapListsFlaw } from "../heaps/annotations.ts";
 import type { MetadataNode } from "../metadata/nodes.ts";
 import type { Type } from "../types/types.ts";
 import { isConstant } from "../values.ts";
 import { Role } from "./attributes.ts";
 import type { Problem } from "./faults.ts";
 import { checkGlobal } from "./globals.ts";
+import { checkHeapCoverage } from "./heaps.ts";
 import { elementsOf, isInteger } from "./metadata-queries.ts";
 import { unknownProfileFlaw } from "./profiles.ts";
 import { isTokenLike } from "./type-traits.ts";
@@ -113,11 +115,13 @@ function checkAttachments(fn: IrFunction, { log, metadata, debugInfo }: Verifica
     if (kind === "dbg") debugInfo.checkFunctionAttachment(fn, node, count);
     const flaw = attachmentFlaw(fn, kind, node, count);
     if (flaw !== null) log.report(`the !${kind} of ${valueName(fn)} ${flaw}`);
+    else if (kind === HEAP_LISTS && count === 1) checkHeapCoverage(fn, log);
     metadata.visit(node, kind === "dbg" && !fn.isDeclaration);
   }
 }
 
 function attachmentFlaw(fn: IrFunction, kind: string, node: MetadataNode, count: number): Problem {
+  if (kind === HEAP_LISTS) return count > 1 ? "is given twice" : heapListsFlaw(node);
   if (kind !== "prof" && kind !== "kcfi_type") return null;
   if (count > 1 && !fn.isDeclaration) return "is given twice";
   const elements = elementsOf(node);

@@ -98,6 +98,8 @@ function isCoff(triple: string): boolean {
 }
 
 function attachmentFlaw(global: GlobalValue, kind: string, node: MetadataNode, aliases: AliasResolver): Problem {
+  if (kind === "heap") return "is for a load, a store or an atomic operation";
+  if (kind === "heap.effects" && global.kind !== "function") return "is for a function, a call or an invoke";
   if (kind === "absolute_symbol") {
     const { context, dataLayout } = global.module;
     const bits = dataLayout.pointerBits(global.type.addressSpace);

@@ -1,5 +1,6 @@
 export { attachmentChecker } from "./attachments.ts";
 export { type Dominance, dominanceOf, type Edges } from "./dominator-tree.ts";
+export { unlistedUseBy } from "./heaps.ts";
 export { operationProblem } from "./operations.ts";
 export { isFloatingPointData, isSized } from "./type-traits.ts";
 export { functionVerifier } from "./verify-module.ts";

@@ -11,13 +11,13 @@ import { isFloatingPointData, isSized, NOT_LOCAL, traitsOf } from "./type-traits
 import { firstProblem } from "./verdicts.ts";
 import { outdated, quoted, typeName } from "./wording.ts";
 
-const placeNames = { f: "a function", p: "a parameter", r: "a result" } as const;
+const placeNames = { f: "a function", p: "a parameter", r: "a result", v: "a load or an inttoptr" } as const;
 export type AttributePlace = keyof typeof placeNames;
 
 /** Whether every keyword attribute of the set may stand at `place`. */
 export function placementProblem(set: AttributeSet, place: AttributePlace): Problem {
   return firstProblem(set.items, ({ kind, name }) => {
-    if (kind === "string") return null;
+    if (kind === "string") return place === "v" ? `${quoted(name)} is not an attribute of ${placeNames.v}` : null;
     const places = attributeTable[name][1];
     if (places.includes(place)) return null;
     const wasMemoryEffect = place === "f" && (name === "readnone" || name === "readonly" || name === "writeonly");
@@ -46,7 +46,7 @@ const conflicts: readonly (readonly AttributeName[])[] = [
 ];
 
 /** What is wrong with a parameter's or result's attributes whatever its type. */
-export function valueAttributesProblem(set: AttributeSet, place: "p" | "r", layout: DataLayout): Problem {
+export function valueAttributesProblem(set: AttributeSet, place: "p" | "r" | "v", layout: DataLayout): Problem {
   if (set.has("immarg") && set.items.length > (set.has("range") ? 2 : 1)) {
     return "'immarg' goes with no attribute but 'range'";
   }

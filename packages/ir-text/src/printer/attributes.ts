@@ -44,6 +44,11 @@ export class AttributeWriter {
     this.out.put(spelling);
   }
 
+  /** Each attribute with a space after it. */
+  writeLeading(set: AttributeSet): void {
+    if (!set.isEmpty) this.out.text(`${this.listText(set.items, false).slice(1)} `);
+  }
+
   /** Gives a set its number ahead of its first reference. */
   reserve(set: AttributeSet): void {
     if (!set.isEmpty) this.groupOf(set);

@@ -45,6 +45,7 @@ export class InstructionWriter {
       out.put(EQUALS);
     }
     out.put(this.headOf(instruction));
+    if (extras !== null && instruction.info.form !== "call") values.attributes.writeLeading(extras.attributes.result);
     this.writeOperands(instruction);
     if (extras !== null) {
       if (extras.debugLocation !== null) {

@@ -1,6 +1,6 @@
 /** Writes a module as `llvm-dis` of LLVM 22 does, in one walk that numbers metadata and attribute groups on its way. */
 import { bytesOfText, type Comdat, IrError, type IrFunction, type Module } from "@wyrm/ir-core";
-import { quoteName, quoteString, rawNode } from "@wyrm/ir-core/internal";
+import { quoteName, quoteString, rawNode, refuseExtensions } from "@wyrm/ir-core/internal";
 import { GlobalWriter } from "./globals.ts";
 import { OperandWriter } from "./operands.ts";
 import { NEWLINE, Output } from "./output.ts";
@@ -9,9 +9,15 @@ import { usedStructs } from "./used-structs.ts";
 /** The longest string that V8 can hold. */
 const MAX_STRING_LENGTH = 2 ** 29 - 24;
 
+/** Options of {@link printModule} and {@link writeModule}. */
+export interface PrintOptions {
+  /** Write attributes on `load` and `inttoptr`, which LLVM cannot read. Without it they are an `IrError`. */
+  readonly extensions?: boolean;
+}
+
 /** The module as IR text. For a large module, `writeModule` is faster and has no limit on size. */
-export function printModule(module: Module): string {
-  return textOf((sink) => writeModule(module, sink));
+export function printModule(module: Module, options?: PrintOptions): string {
+  return textOf((sink) => writeModule(module, sink, options));
 }
 
 /** One function as IR text, for people to read. Metadata and attribute groups are numbered afresh, and not defined. */
@@ -41,8 +47,9 @@ function textOf(write: (sink: (chunk: Uint8Array) => void) => void): string {
  * Hands the module's text to `sink` in chunks of about 64 KB, which are the sink's to keep. The module need not be
  * valid or current. Local values that share a name are renamed, in the module too, with a numeric suffix.
  */
-export function writeModule(module: Module, sink: (chunk: Uint8Array) => void): void {
+export function writeModule(module: Module, sink: (chunk: Uint8Array) => void, options?: PrintOptions): void {
   loadWhole(module);
+  if (!options?.extensions) refuseExtensions(module);
   const out = new Output(sink);
   const structs = usedStructs(module);
   const values = new OperandWriter(out, module);

@@ -1,6 +1,6 @@
 /** The grammar of attributes, attribute groups and calling conventions. */
 import { type Attribute, type AttributeName, callingConventions, stringAttribute } from "@wyrm/ir-core";
-import { attributeTable, MAX_CALLING_CONVENTION } from "@wyrm/ir-core/internal";
+import { attributeTable, MAX_CALLING_CONVENTION, type RawInstruction } from "@wyrm/ir-core/internal";
 import type { WrittenSet } from "./attribute-cache.ts";
 import { readIntegerValue, readRange, readRanges } from "./attribute-values.ts";
 import { clues } from "./clues.ts";
@@ -121,4 +121,12 @@ export function readCallingConvention({ lexer }: Reader): number {
   if (!token.startsWith("cc") || !/^cc\d*$/.test(token)) return 0;
   lexer.seek(start + 2);
   return readUnsigned(lexer, "a calling convention", MAX_CALLING_CONVENTION);
+}
+
+/** Gives a `load` or an `inttoptr` the attributes that were read for its result. */
+export function withValueAttributes(reader: Reader, value: RawInstruction, written: WrittenSet): RawInstruction {
+  const { attributes } = reader;
+  const { emptyList, emptySet } = attributes;
+  if (written !== emptySet) value.attributes = attributes.listOf(emptyList.with(written).with(emptySet));
+  return value;
 }

@@ -9,6 +9,7 @@ import {
   RawInstruction,
   shuffleResultTypeOf,
 } from "@wyrm/ir-core/internal";
+import { readAttributes, withValueAttributes } from "./attributes.ts";
 import { readCall, readMarkedCall } from "./calls.ts";
 import { controlReaders } from "./control-instructions.ts";
 import { memoryReaders, readVolatileAccess } from "./memory-instructions.ts";
@@ -74,7 +75,17 @@ function readCompare(reader: Reader, info: OpcodeInfo): RawInstruction {
   return compare;
 }
 
+/** Its attributes may follow the opcode, as they are printed, or stand before the result's type, as a call's do. */
+function readIntToPtr(reader: Reader, info: OpcodeInfo): RawInstruction {
+  const first = readAttributes(reader);
+  const value = readTypedValue(reader);
+  reader.lexer.expect("to");
+  const promised = readAttributes(reader, first);
+  return withValueAttributes(reader, new RawInstruction(info, readType(reader), [value], null), promised);
+}
+
 function readCast(reader: Reader, info: OpcodeInfo): RawInstruction {
+  if (info.opcode === "inttoptr") return readIntToPtr(reader, info);
   const value = readTypedValue(reader);
   reader.lexer.expect("to");
   return new RawInstruction(info, readType(reader), [value], null);

@@ -8,6 +8,7 @@ import {
   opcodes,
   RawInstruction,
 } from "@wyrm/ir-core/internal";
+import { readAttributes, withValueAttributes } from "./attributes.ts";
 import { clues } from "./clues.ts";
 import { impliedPointee } from "./constant-expressions.ts";
 import type { OperandsReader } from "./instructions.ts";
@@ -113,10 +114,11 @@ export const memoryReaders = {
   load(reader, info) {
     const isAtomic = reader.lexer.accept("atomic");
     const isVolatile = reader.lexer.accept("volatile");
+    const promised = readAttributes(reader);
     const found = { pointer: reader.context.ptr as Type };
     const type = readAccessTypes(reader, found);
     const load = new RawInstruction(info, type, [readValue(reader, found.pointer)], null);
-    return finishAccess(reader, load, isAtomic, isVolatile);
+    return finishAccess(reader, withValueAttributes(reader, load, promised), isAtomic, isVolatile);
   },
   store(reader, info) {
     const isAtomic = reader.lexer.accept("atomic");

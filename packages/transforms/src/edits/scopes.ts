@@ -1,7 +1,34 @@
-/** Giving copied code alias scopes of its own. */
+/** Making alias scopes and attaching them. */
 import { intrinsicOf } from "@wyrm/analyses";
-import { type Instruction, isNode, type MetadataNode, type MetadataOperand } from "@wyrm/ir-core";
+import {
+  type Instruction,
+  isNode,
+  type Metadata,
+  type MetadataNode,
+  type MetadataOperand,
+  type MetadataTuple,
+  type Module,
+} from "@wyrm/ir-core";
 import { SCOPE_DECLARATION } from "./copier.ts";
+
+/** The name of the domain whose scopes stand for heaps. They hold everywhere, so copied code keeps them. */
+export const HEAP_DOMAIN = "wyrm.heaps";
+
+/** A distinct node whose first element is itself, as scopes, domains and loops have. */
+export function selfReferring(module: Module, rest: readonly (Metadata | null)[]): MetadataNode {
+  const node = module.tuple([null, ...rest], true);
+  node.setElement(0, node);
+  return node;
+}
+
+/** Adds to an instruction's list the scopes that it lacks. */
+export function addScopes(instruction: Instruction, kind: "alias.scope" | "noalias", added: MetadataTuple): void {
+  const list = instruction.getMetadata(kind);
+  if (added.elements.length === 0 || list === added) return;
+  const known = isNode(list, "tuple") ? list.elements : [];
+  const all = known.length === 0 ? added : added.module.tuple([...new Set([...known, ...added.elements])]);
+  if (all !== list) instruction.setMetadata(kind, all);
+}
 
 /** Puts a new scope in the place of each one that these instructions declare, among them only. */
 export function renewScopes(instructions: readonly Instruction[]): void {
@@ -11,10 +38,7 @@ export function renewScopes(instructions: readonly Instruction[]): void {
   const renewed = new Map<unknown, MetadataNode>();
   for (const { content } of declarations) {
     for (const scope of isNode(content, "tuple") ? content.elements : []) {
-      if (!isNode(scope, "tuple")) continue;
-      const copy = scope.module.tuple(scope.elements, true);
-      copy.setElement(0, copy);
-      renewed.set(scope, copy);
+      if (isNode(scope, "tuple")) renewed.set(scope, selfReferring(scope.module, scope.elements.slice(1)));
     }
   }
   if (renewed.size === 0) return;
