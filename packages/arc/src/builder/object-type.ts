@@ -1,0 +1,106 @@
+/** Lays out a type of object, and writes its descriptor and hooks. */
+import {
+  AttributeList,
+  Builder,
+  type Constant,
+  constantAggregate,
+  constantInt,
+  type GlobalVariable,
+  IrError,
+  type IrFunction,
+  type Module,
+  type StructType,
+  type Type,
+  type Value,
+  zeroOf,
+} from "@wyrm/ir-core";
+import { descriptorType, header, QUIET_FLAG } from "../model/layout.ts";
+import { callOperation } from "../model/operations.ts";
+
+/** A field holds a reference, or data of an IR type. */
+export type FieldType = "strong" | "weak" | Type;
+
+/** Options of {@link RcBuilder.defineType}. */
+export interface TypeOptions {
+  /** A `void (ptr)` that runs when an object dies, before its fields are released. It must not unwind. */
+  readonly destructor?: IrFunction;
+  /** Promises that the strong fields hold only quiet objects, and that no weak reference points to this type. */
+  readonly isQuiet?: boolean;
+}
+
+/** A type of object that {@link RcBuilder.defineType} has added to a module. */
+export interface ObjectType<Field extends string = string> {
+  readonly name: string;
+  readonly fields: Readonly<Record<Field, FieldType>>;
+  /** The header, then the fields in order. */
+  readonly struct: StructType;
+  /** It has internal linkage, which may be changed. */
+  readonly descriptor: GlobalVariable;
+}
+
+export function addressOfField(builder: Builder, object: Value, type: Layout, field: string): Value {
+  const index = Object.keys(type.fields).indexOf(field);
+  if (index < 0) throw new IrError("invalid", null, `the type ${type.name} has no field '${field}'`);
+  return builder.field(object, index + 1, { type: type.struct, name: `${field}.slot` });
+}
+
+type Layout = Omit<ObjectType, "descriptor">;
+
+/** `releaseSlot` gives up the unit of a strong field. */
+export function defineObjectType<Field extends string>(
+  module: Module,
+  name: string,
+  fields: Readonly<Record<Field, FieldType>>,
+  { destructor, isQuiet = false }: TypeOptions,
+  releaseSlot: (builder: Builder, slot: Value) => void,
+): ObjectType<Field> {
+  const { context, dataLayout } = module;
+  const entries: [string, FieldType][] = Object.entries(fields);
+  const references = entries.filter(([, type]) => typeof type === "string");
+  const members = entries.map(([, type]) => (typeof type === "string" ? context.ptr : type));
+  if (isQuiet && (destructor !== undefined || references.some(([, type]) => type === "weak"))) {
+    throw new IrError("invalid", null, `the quiet type ${name} cannot have a destructor or a weak field`);
+  }
+  if (members.some((type) => dataLayout.abiAlign(type) > header.align)) {
+    throw new IrError("unsupported", null, `a field of ${name} needs more than ${header.align}-byte alignment`);
+  }
+  const struct = module.createStruct(name, [context.arrayType(context.i32, header.size / 4), ...members]);
+  const layout = { name, fields, struct };
+  const none = zeroOf(context.ptr);
+
+  const hook = (kind: string, parameters: string[], body: (builder: Builder, ...args: Value[]) => void): Constant => {
+    const types = parameters.map(() => context.ptr);
+    const fn = module.addFunction(module.freeName(`${name}.${kind}`), context.functionType(context.void, types));
+    fn.linkage = "internal";
+    fn.attributes = AttributeList.empty.with("fn", "nounwind");
+    for (const argument of fn.arguments) argument.name = parameters[argument.index]!;
+    const builder = new Builder(module).moveTo(fn.addBlock("entry"));
+    body(builder, ...fn.arguments);
+    builder.ret();
+    return fn;
+  };
+  const drop = (builder: Builder, object: Value): void => {
+    if (destructor !== undefined) builder.call(destructor, [object]);
+    for (const [field, type] of references) {
+      const slot = addressOfField(builder, object, layout, field);
+      if (type === "strong") releaseSlot(builder, slot);
+      else callOperation(builder, "weak_release", [builder.load(slot, field)]);
+    }
+  };
+  const trace = (builder: Builder, object: Value, visit: Value, state: Value): void => {
+    const signature = context.functionType(context.void, [context.ptr, context.ptr]);
+    for (const [field] of references) {
+      builder.call(visit, [builder.load(addressOfField(builder, object, layout, field), field), state], { signature });
+    }
+  };
+
+  const contents = constantAggregate(descriptorType(context), [
+    references.length > 0 || destructor !== undefined ? hook("drop", ["object"], drop) : none,
+    references.length > 0 ? hook("trace", ["object", "visit", "state"], trace) : none,
+    none,
+    constantInt(context.i64, isQuiet ? QUIET_FLAG : 0),
+  ]);
+  const descriptor = module.addVariable(module.freeName(`${name}.type`), contents.type, contents);
+  Object.assign(descriptor, { linkage: "internal", isConstant: true, align: 8 });
+  return { ...layout, descriptor };
+}

@@ -1,0 +1,83 @@
+/** Turns ownership operations into plain ones, and strips the conventions. */
+import {
+  Builder,
+  type CallInstruction,
+  type Instruction,
+  isCall,
+  type Module,
+  poisonOf,
+  type Value,
+  zeroOf,
+} from "@wyrm/ir-core";
+import { stripConventions } from "../model/conventions.ts";
+import {
+  allOperations,
+  CONFINED,
+  callOperation,
+  type Operation,
+  type OperationName,
+  operationOf,
+  VERBATIM,
+} from "../model/operations.ts";
+
+/** Gives whether anything changed. No block or edge does. */
+export function lowerOwnership(module: Module): boolean {
+  const builder = new Builder(module);
+  let isChanged = false;
+  for (const fn of module.functions) {
+    if (stripConventions(fn)) isChanged = true;
+    for (const instruction of fn.instructions()) {
+      if (!isCall(instruction)) continue;
+      if (stripConventions(instruction)) isChanged = true;
+      const operation = operationOf(instruction);
+      if (instruction.opcode !== "call" || !operation?.isOwnership) continue;
+      builder.moveTo(instruction).debugLocation = instruction.debugLocation;
+      replaceCall(instruction, plainFormOf(builder, instruction, operation));
+      isChanged = true;
+    }
+  }
+  for (const { symbol, isOwnership } of allOperations) {
+    const fn = isOwnership ? (module.getFunction(symbol) ?? module.getFunction(VERBATIM + symbol)) : null;
+    if (!fn?.isDeclaration || fn.users.length > 0) continue;
+    fn.remove();
+    isChanged = true;
+  }
+  return isChanged;
+}
+
+/** Erases a call, and has its users take `result`. */
+export function replaceCall(call: CallInstruction, result: Value): void {
+  // In unreachable code an operation may be its own operand.
+  if (call.type.kind !== "void") call.replaceAllUsesWith(result === call ? poisonOf(call.type) : result);
+  call.erase();
+}
+
+/** Emits what the operation does, and gives its result. */
+function plainFormOf(builder: Builder, call: CallInstruction, { name, strong }: Operation): Value {
+  const { ptr } = builder.module.context;
+  const [first, second, third] = call.operands as [Value, Value, Value];
+  const confined = call.getMetadata(CONFINED);
+  const inPlace = <T extends Instruction>(made: T): T => Object.assign(made, { sourceOffset: call.sourceOffset });
+  const callPlain = (plain: OperationName, ...operands: Value[]): void => {
+    const made = inPlace(callOperation(builder, plain, operands));
+    if (call.bundles.length > 0) made.bundles = call.bundles;
+    if (call.tailKind === "tail") made.tailKind = "tail";
+    made.setMetadata(CONFINED, confined);
+  };
+  const load = (slot: Value): Value => inPlace(builder.load(slot, { type: ptr, name: call.name }));
+  switch (name) {
+    case "load_borrow":
+      return load(second);
+    case "take": {
+      const value = load(first);
+      inPlace(builder.store(zeroOf(ptr), first));
+      return value;
+    }
+    case "store":
+      if (confined === null && first.kind !== "zero" && third.kind !== "zero") callPlain("link", first, third);
+      return inPlace(builder.store(third, second));
+    default:
+      if (strong !== null && first.kind !== "zero") callPlain(`nonshared_${strong}`, first);
+      return first;
+  }
+}

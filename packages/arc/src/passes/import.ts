@@ -1,0 +1,115 @@
+/**
+ * Brings what a front end or a C compiler wrote into the one form that the other passes read.
+ *
+ *   before: declare ptr @"\01rc.copy"(ptr)                after: declare ptr @rc.copy(ptr) nounwind memory(argmem: ...)
+ *           invoke ptr @"\01rc.copy"(ptr %x) to ...              call ptr @rc.copy(ptr %x)
+ *
+ * Operations get their plain names and their attributes, and `rc.sig=` annotations become conventions. An operation
+ * of the wrong type and a convention that cannot hold are errors. Cost: one walk of the module.
+ */
+import {
+  type AnyCallInstruction,
+  type Change,
+  type FunctionType,
+  IrError,
+  type IrFunction,
+  isCall,
+  type Module,
+  type ModulePass,
+  type PassContext,
+} from "@wyrm/ir-core";
+import { invokeToCall, removeUnreachableBlocks } from "@wyrm/transforms/internal";
+import { hasConventions, parameterConvention, resultConvention } from "../model/conventions.ts";
+import {
+  allOperations,
+  attributesOf,
+  declare,
+  functionNamed,
+  type Operation,
+  operationNamed,
+  signatureOf,
+  VERBATIM,
+} from "../model/operations.ts";
+import { hasAnnotations, importAnnotations } from "./annotations.ts";
+
+export const rcImport: ModulePass = { name: "rc-import", unit: "module", run };
+
+/** Whether a module has reference-counting operations or conventions that are yet to be lowered. */
+export function usesArc(module: Module): boolean {
+  const isUsed = (fn: IrFunction): boolean =>
+    operationNamed(fn.name) !== null && (fn.isDeclaration || fn.users.length > 0);
+  return module.functions.some((fn) => isUsed(fn) || hasConventions(fn)) || hasAnnotations(module);
+}
+
+function run(module: Module, context: PassContext): Change {
+  if (!usesArc(module)) return "none";
+  for (const operation of allOperations) importDeclaration(module, operation);
+  context.count("annotations imported", importAnnotations(module));
+  for (const fn of module.functions) {
+    checkConventions(fn, fn.valueType, fn);
+    importCalls(fn);
+  }
+  return "cfg";
+}
+
+function importDeclaration(module: Module, operation: Operation): void {
+  const attributes = attributesOf(operation);
+  const [first, second] = [operation.symbol, VERBATIM + operation.symbol]
+    .filter((symbol) => module.getGlobal(symbol) !== null)
+    .map((symbol) => functionNamed(module, symbol, signatureOf(module, operation), attributes))
+    .sort((a, b) => Number(a.isDeclaration) - Number(b.isDeclaration));
+  if (first === undefined) return;
+  second?.replaceAllUsesWith(first);
+  second?.remove();
+  first.name = operation.symbol;
+  if (first.isDeclaration) {
+    // Whatever else the front end claimed, such as `returned` or `willreturn`, is not true of the runtime.
+    declare(module, operation).attributes = attributes;
+  } else {
+    // The module has its own runtime. Inlining that would hide the operation from the passes.
+    first.attributes = first.attributes.withSet("fn", first.attributes.fn.without("alwaysinline").with("noinline"));
+  }
+}
+
+function importCalls(fn: IrFunction): void {
+  let hasLostEdges = false;
+  for (const call of fn.instructions()) {
+    if (!isCall(call)) continue;
+    if (hasConventions(call)) checkConventions(call, call.functionType, fn);
+    const { callee } = call;
+    if (callee.kind !== "function" || operationNamed(callee.name) === null) continue;
+    if (call.calledFunction === null || call.opcode === "callbr") {
+      throw invalidAt(call, fn, `@${callee.name} must be called as ${callee.valueType}, in @${fn.name}`);
+    }
+    if (call.opcode !== "invoke") continue;
+    invokeToCall(call);
+    hasLostEdges = true;
+  }
+  if (hasLostEdges) removeUnreachableBlocks(fn);
+}
+
+function checkConventions(holder: IrFunction | AnyCallInstruction, signature: FunctionType, fn: IrFunction): void {
+  const what = holder === fn ? `@${fn.name}` : `a call in @${fn.name}`;
+  const types = holder.kind === "function" ? signature.parameters : holder.arguments.map(({ type }) => type);
+  const { ptr } = fn.module.context;
+  for (const [index, type] of types.entries()) {
+    if (parameterConvention(holder, index) === null || type === ptr) continue;
+    throw invalidAt(holder, fn, `parameter ${index} of ${what} has type ${type}, so it cannot be owned or borrowed`);
+  }
+  const result = resultConvention(holder);
+  if (result !== null && signature.result !== ptr) {
+    throw invalidAt(
+      holder,
+      fn,
+      `the result of ${what} has type ${signature.result}, so it cannot be owned or borrowed`,
+    );
+  }
+  if (result === null || result === "owned") return;
+  if (result.lender < 0 || parameterConvention(holder, result.lender) !== "borrowed") {
+    throw invalidAt(holder, fn, `the borrowed result of ${what} must give the index of a borrowed parameter`);
+  }
+}
+
+function invalidAt(subject: IrFunction | AnyCallInstruction, fn: IrFunction, problem: string): IrError {
+  return new IrError("invalid", fn.module.origin.locate(subject.sourceOffset), problem);
+}
