@@ -44,15 +44,11 @@ export const InstructionFlag = {
   arrival: 2,
   /** A call that ends its block. Edge 0 is the return and edge 1 unwinds; its clobbers hold for both. */
   invoke: 4,
-  /** A terminator that jumps to the very addresses of its successors. Values cross it in slots. It defines none. */
-  indirect: 8,
 } as const;
 
 export const BlockFlag = {
   /** Seldom run, as a block that ends in `unreachable` is. Landing pads need no mark. */
   cold: 1,
-  /** Its label is used other than through an edge, so it stays even when it is empty. */
-  addressTaken: 2,
 } as const;
 
 export const ValueKind = {
@@ -288,7 +284,7 @@ export class MachineFunction {
 
   /**
    * For an operation that commutes: in the register of operand `index`, a `use`, or of the next, a `use` or `useAny`.
-   * The places tell which.
+   * The places tell which. If it is the second, the two trade rules, so the first may then be in a slot.
    */
   defineReusingEither(value: number, index: number): void {
     this.addOperand(value, Rule.definition | Rule.reuseEither | (index << ruleShift));

@@ -25,3 +25,13 @@ export interface RegisterFile {
   /** A caller-saved float register that holds no value between instructions. Slots are copied through it. */
   readonly scratch: number;
 }
+
+/** The encoding of a mask's lowest register. */
+export const lowestOf = (mask: number): number => 31 - Math.clz32(mask & -mask);
+export const highestOf = (mask: number): number => 31 - Math.clz32(mask);
+
+export function countOf(mask: number): number {
+  let count = 0;
+  for (let rest = mask; rest !== 0; rest &= rest - 1) count++;
+  return count;
+}
