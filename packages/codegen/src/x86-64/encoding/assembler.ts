@@ -1,6 +1,6 @@
-import type { BasicBlock, Constant, IrFunction, MetadataNode } from "@wyrm/ir-core";
+import type { Constant, IrFunction, MetadataNode } from "@wyrm/ir-core";
 import type { UnwindDirective } from "../../dwarf/call-frames.ts";
-import type { LandingPadClauses } from "../../dwarf/exception-table.ts";
+import type { Handlers } from "../../low/function.ts";
 import type { ObjectSymbol, Position, SymbolTable } from "../../object/symbols.ts";
 
 /** A place in the current function. Labels are dense, and count from 0 in each function. */
@@ -23,7 +23,7 @@ export interface Assembler {
 
   /** `align` is the least that the caller wants for the entry. */
   beginFunction(fn: IrFunction, align?: number): void;
-  /** A landing pad gets the selector `i + 1` for `typeInfos[i]`. Those that are not listed get later numbers. */
+  /** `typeInfos` are the types that the call sites' handlers number from 1. */
   endFunction(typeInfos?: readonly Constant[]): void;
   /** Where a label of the function just ended came to lie. */
   positionOf(label: Label): Position;
@@ -56,8 +56,6 @@ export interface Assembler {
   /** Gives the first of `count` new labels, which are consecutive. */
   newLabel(count?: number): Label;
   bind(label: Label): void;
-  /** Makes this the place that `blockaddress` means; `symbols.ofBlock` names it. */
-  bindBlockAddress(block: BasicBlock): void;
   jump(target: Label): void;
   branch(condition: number, target: Label): void;
   /** Pads with no-ops. */
@@ -72,7 +70,7 @@ export interface Assembler {
    */
   unwind(directive: UnwindDirective, register?: number, offset?: number): void;
   /** What is thrown between two labels lands at `pad`. Give these in the order of the code. Other calls need none. */
-  callSite(start: Label, end: Label, pad: Label, clauses: LandingPadClauses): void;
+  callSite(start: Label, end: Label, pad: Label, handlers: Handlers): void;
   /** The `DILocation` of the instructions that follow. Null, or the same one again, costs nothing and changes nothing. */
   location(node: MetadataNode | null): void;
 }

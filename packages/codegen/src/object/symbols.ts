@@ -1,0 +1,140 @@
+import { type GlobalValue, IrError, type Module } from "@wyrm/ir-core";
+import { quoteName } from "@wyrm/ir-core/internal";
+import { hasModuleFlag, isDefinedHere, unsupportedIn } from "../data/special-globals.ts";
+import type { Section } from "./sections.ts";
+
+export type SymbolType = "notype" | "object" | "function" | "tls_object" | "gnu_indirect_function";
+export type ThreadLocalModel = "generaldynamic" | "initialexec" | "localexec";
+
+export class ObjectSymbol {
+  /** Dense in the object. */
+  readonly id: number;
+  /** For a temporary symbol this is only a hint, and need not be unique. */
+  readonly name: string;
+  /** A temporary symbol is local, and left out of the file where it can be. */
+  binding: "temporary" | "local" | "global" | "weak" = "temporary";
+  visibility: GlobalValue["visibility"] = "default";
+  type: SymbolType = "notype";
+  /** Whether it may lie in another shared object, or nowhere, so that code must load its address. */
+  needsGot = false;
+  threadLocalModel: ThreadLocalModel | null = null;
+  /** Null until it is defined. */
+  section: Section | null = null;
+  offset = 0;
+  size = 0;
+  /** Above 0 for a common symbol, which the linker places. */
+  commonAlign = 0;
+
+  constructor(id: number, name: string) {
+    this.id = id;
+    this.name = name;
+  }
+
+  get isLocal(): boolean {
+    return this.binding === "temporary" || this.binding === "local";
+  }
+}
+
+/** A place in a section. The distance between two is a known number when they have the same symbol. */
+export interface Position {
+  readonly symbol: ObjectSymbol;
+  readonly offset: number;
+}
+
+/** A name that starts with this is to be used as it is. */
+const VERBATIM = "\u0001";
+const WEAK_LINKAGES = new Set(["weak", "weak_odr", "linkonce", "linkonce_odr", "extern_weak"]);
+
+export const linkerNameOf = (name: string): string => (name.startsWith(VERBATIM) ? name.slice(1) : name);
+
+/** The symbols of one object. Each is made on first need, so an unused declaration leaves no trace. */
+export class SymbolTable {
+  /** By id. */
+  readonly all: ObjectSymbol[] = [];
+  private readonly module: Module;
+  private readonly byGlobal = new Map<GlobalValue, ObjectSymbol>();
+  private readonly byName = new Map<string, ObjectSymbol>();
+  private readonly isForExecutable: boolean;
+  private readonly isForLibrary: boolean;
+
+  constructor(module: Module) {
+    this.module = module;
+    this.isForExecutable = hasModuleFlag(module, "PIE Level");
+    this.isForLibrary = !this.isForExecutable && hasModuleFlag(module, "PIC Level");
+  }
+
+  of(global: GlobalValue): ObjectSymbol {
+    let symbol = this.byGlobal.get(global);
+    if (symbol === undefined) {
+      if (global.linkage === "private") symbol = this.describe(this.temporary(global.name), global);
+      else if (global.name !== "") symbol = this.named(linkerNameOf(global.name));
+      else symbol = this.describe(this.temporary(this.module.freeName(`__unnamed_${this.all.length}`)), global);
+      this.byGlobal.set(global, symbol);
+    }
+    return symbol;
+  }
+
+  /** The symbol that the linker knows by this name. If the module has none, it is another object's. */
+  named(name: string): ObjectSymbol {
+    let symbol = this.byName.get(name);
+    if (symbol !== undefined) return symbol;
+    symbol = this.temporary(name);
+    this.byName.set(name, symbol);
+    const global = this.globalNamed(name);
+    if (global !== null) return this.describe(symbol, global);
+    symbol.binding = "global";
+    symbol.needsGot = true;
+    return symbol;
+  }
+
+  /** As `named`, but only if that symbol has been asked for. */
+  find(name: string): ObjectSymbol | undefined {
+    return this.byName.get(name);
+  }
+
+  temporary(hint: string): ObjectSymbol {
+    const symbol = new ObjectSymbol(this.all.length, hint);
+    this.all.push(symbol);
+    return symbol;
+  }
+
+  /** Two globals can have one name for the linker. Then the definition speaks for both. */
+  private globalNamed(name: string): GlobalValue | null {
+    const [plain, verbatim] = [name, VERBATIM + name].map((each) => {
+      const global = this.module.getGlobal(each);
+      return global?.linkage === "private" ? null : global;
+    });
+    if (!plain || !verbatim) return plain ?? verbatim ?? null;
+    if (!isDefinedHere(verbatim)) return plain;
+    if (!isDefinedHere(plain)) return verbatim;
+    const at = this.module.origin.locate(verbatim.sourceOffset);
+    throw new IrError("invalid", at, `the symbol ${quoteName(name)} is defined twice`);
+  }
+
+  private describe(symbol: ObjectSymbol, global: GlobalValue): ObjectSymbol {
+    const { linkage, visibility, hasLocalLinkage } = global;
+    if (linkage !== "private" && (symbol.name === "" || symbol.name.includes("\0")))
+      throw unsupportedIn(global, "an object file cannot hold this name");
+    const isDefined = isDefinedHere(global);
+    if (hasLocalLinkage) symbol.binding = linkage === "private" ? "temporary" : "local";
+    else symbol.binding = WEAK_LINKAGES.has(linkage) ? "weak" : "global";
+    symbol.visibility = visibility;
+    symbol.type = isDefined || global.threadLocal !== null ? typeOf(global) : "notype";
+    // `dso_local` on a declaration may count on a copy relocation. A linker turns a needless load back into `lea`.
+    const isNear =
+      hasLocalLinkage || visibility !== "default" || (global.isDsoLocal && isDefined && !this.isForLibrary);
+    symbol.needsGot = !isNear || linkage === "extern_weak" || global.kind === "ifunc";
+    if (global.threadLocal === "localexec" || (global.threadLocal !== null && this.isForExecutable && isDefined))
+      symbol.threadLocalModel = "localexec";
+    else if (global.threadLocal !== null)
+      symbol.threadLocalModel =
+        global.threadLocal === "initialexec" || this.isForExecutable ? "initialexec" : "generaldynamic";
+    return symbol;
+  }
+}
+
+function typeOf(global: GlobalValue): SymbolType {
+  if (global.kind === "ifunc") return "gnu_indirect_function";
+  if (global.threadLocal !== null) return "tls_object";
+  return global.valueType.kind === "function" ? "function" : "object";
+}
