@@ -1,5 +1,13 @@
 /** Does the common case of an operation in place, and leaves every other case to its call. */
-import { type BasicBlock, type CallInstruction, constantInt, type Instruction, type Value } from "@wyrm/ir-core";
+import {
+  type BasicBlock,
+  type CallInstruction,
+  constantInt,
+  declareHeap,
+  type Instruction,
+  setHeap,
+  type Value,
+} from "@wyrm/ir-core";
 import { CONFINED, type Operation, operationOf } from "../model/operations.ts";
 import { type Count, Emitter } from "../runtime/emitter.ts";
 import { replaceCall } from "./ownership.ts";
@@ -15,7 +23,7 @@ const UNLIKELY = [1, 2000];
 class HeaderEmitter extends Emitter {
   override insert<T extends Instruction>(instruction: T, options?: Parameters<Emitter["insert"]>[1]): T {
     if (instruction.opcode === "load" || instruction.opcode === "store") {
-      instruction.setMetadata("heap", this.module.tuple([HEADER_HEAP]));
+      setHeap(instruction, declareHeap(this.module, HEADER_HEAP));
     }
     return super.insert(instruction, options);
   }

@@ -9,7 +9,15 @@
  * be small. Header accesses are put in the heap "rc", and heaps are exported as alias scopes.
  * Cost: two walks of the module.
  */
-import type { Change, IrFunction, Module, ModulePass, PassContext } from "@wyrm/ir-core";
+import {
+  type Change,
+  declareHeap,
+  type IrFunction,
+  type Module,
+  type ModulePass,
+  type PassContext,
+  setHeapEffects,
+} from "@wyrm/ir-core";
 import { passes } from "@wyrm/transforms";
 import {
   allOperations,
@@ -43,7 +51,7 @@ function run(module: Module, context: PassContext, wantsFastPaths: boolean): Cha
   }
   for (const operation of allOperations) redirect(module, operation);
   context.analyses.invalidate(module, "cfg");
-  //EXPORT
+  passes["export-heaps"].run(module, context);
   return "cfg";
 }
 
@@ -57,8 +65,8 @@ function lowerCalls(fn: IrFunction, mayInline: boolean, context: PassContext): v
       continue;
     }
     if (operation.strong === "acquire" || operation.weak === "acquire") {
-      const headers = module.tuple([module.tuple([HEADER_HEAP])]);
-      call.setMetadata("heap.effects", module.tuple([headers, headers]));
+      const headers = [declareHeap(module, HEADER_HEAP)];
+      setHeapEffects(call, { reads: headers, writes: headers });
     }
     context.count(mayInline && inlineFastPath(call, operation) ? "fast paths" : "runtime calls");
     call.setMetadata(CONFINED, null);

@@ -1,12 +1,20 @@
-import { type AttributeList, type AttributeName, type GlobalValue, type IrFunction, isCall } from "@wyrm/ir-core";
+import {
+  type AnyCallInstruction,
+  type AttributeName,
+  type GlobalValue,
+  type IrFunction,
+  isCall,
+  setHeapEffects,
+} from "@wyrm/ir-core";
 
 const ON_FUNCTION: readonly AttributeName[] = ["memory", "nofree", "nosync", "willreturn", "norecurse", "speculatable"];
 const ON_PARAMETER: readonly AttributeName[] = ["readonly", "readnone", "writeonly", "captures", "nofree"];
 
-function clear(holder: { attributes: AttributeList }): void {
+function clear(holder: IrFunction | AnyCallInstruction): void {
   let list = holder.attributes.withSet("fn", holder.attributes.fn.without(...ON_FUNCTION));
   for (const [index, set] of list.parameters.entries()) list = list.withSet(index, set.without(...ON_PARAMETER));
   holder.attributes = list;
+  setHeapEffects(holder, null);
 }
 
 /**
