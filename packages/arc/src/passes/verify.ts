@@ -1,0 +1,63 @@
+/**
+ * Checks ownership, and refuses a module that breaks the rules. The verifier follows values and not memory, so stack
+ * slots are promoted first, in `optnone` functions too. Cost: that of `sroa` and of the verifier.
+ */
+import {
+  type Change,
+  IrError,
+  type IrFunction,
+  isCall,
+  type Module,
+  type ModulePass,
+  type PassContext,
+} from "@wyrm/ir-core";
+import { passes } from "@wyrm/transforms";
+import { hasConventions } from "../model/conventions.ts";
+import { operationOf } from "../model/operations.ts";
+import { verifyOwnership } from "../ownership/verify.ts";
+import { rcImport } from "./import.ts";
+
+export const rcVerify: ModulePass = {
+  name: "rc-verify",
+  unit: "module",
+  run: (module, context) => verify(module, context, () => true),
+};
+
+/** An optimiser may leave correct code that does not verify. `rc-elide` then uses only the rules that need no ownership. */
+export const rcVerifyUnoptimized: ModulePass = {
+  name: "rc-verify-unoptimized",
+  unit: "module",
+  run: (module, context) => verify(module, context, (fn) => !wasOptimized(fn)),
+};
+
+function verify(module: Module, context: PassContext, isHeldToRules: (fn: IrFunction) => boolean): Change {
+  if (rcImport.run(module, context) === "none") return "none";
+  context.analyses.invalidate(module, "cfg");
+  for (const fn of module.functions) {
+    if (!fn.isDeclaration && hasOwnership(fn)) context.analyses.invalidate(fn, passes.sroa.run(fn, context));
+  }
+  const faults = verifyOwnership(module);
+  const strict = new Set([...new Set(faults.map((fault) => fault.function))].filter(isHeldToRules));
+  const [first, ...others] = faults.filter((fault) => strict.has(fault.function));
+  if (first !== undefined) throw new IrError("invalid", first.at, first.problem, others);
+  for (const fault of faults) {
+    context.remark(fault.function, () => `taken for optimised code, which need not verify: ${fault.problem}`);
+  }
+  return "cfg";
+}
+
+function hasOwnership(fn: IrFunction): boolean {
+  for (const instruction of fn.instructions()) {
+    if (operationOf(instruction)?.isOwnership || (isCall(instruction) && hasConventions(instruction))) return true;
+  }
+  return hasConventions(fn);
+}
+
+/** LLVM's optimiser leaves marks that a front end has no reason to: `tail` on operations, and `local_unnamed_addr`. */
+function wasOptimized(fn: IrFunction): boolean {
+  for (const call of fn.instructions()) {
+    if (call.opcode !== "call" || operationOf(call) === null) continue;
+    if (call.tailKind === "tail" || call.calledFunction!.unnamedAddress === "local_unnamed_addr") return true;
+  }
+  return fn.unnamedAddress === "local_unnamed_addr";
+}

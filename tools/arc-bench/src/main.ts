@@ -1,0 +1,71 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { printModule } from "@wyrm/ir-text";
+import { Argument, Command, Option } from "commander";
+import { markdownTable } from "markdown-table";
+import { countsAroundOptimizing } from "./counts.ts";
+import { type Benchmark, benchmarkModule, benchmarks, forms, targets } from "./index.ts";
+import { timesOf } from "./times.ts";
+
+const mean = (values: number[]): number => values.reduce((sum, value) => sum + value) / values.length;
+const geometricMean = (values: number[]): number => Math.exp(mean(values.map(Math.log)));
+const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
+
+function printCounts(names: Benchmark[]): void {
+  for (const form of forms) {
+    const rows = names.map((name) => {
+      const [before, after] = countsAroundOptimizing(name, form);
+      const gone = [1 - after.operations / before.operations, 1 - after.calls / before.calls];
+      const others = [`${before.atomic} to ${after.atomic}`, `${before.allocations} to ${after.allocations}`];
+      return { gone, cells: [name, `${before.operations}`, `${after.operations}`, ...gone.map(percent), ...others] };
+    });
+    const heading = [form, "Before", "After", "Gone", "Gone, counting nulls", "Atomic", "Allocations"];
+    const means = [0, 1].map((column) => percent(mean(rows.map(({ gone }) => gone[column]!))));
+    console.log(`${markdownTable([heading, ...rows.map(({ cells }) => cells), ["Mean", "", "", ...means]])}\n`);
+  }
+}
+
+function printTimes(names: Benchmark[], { runs }: { runs: string }): void {
+  const twins = ["shared_ptr", "manual"] as const;
+  const pairs = forms.flatMap((form) => twins.map((twin) => [form, twin] as const));
+  const rows = names.map((name) => {
+    const times = timesOf(name, Number(runs), {});
+    const ratios = pairs.map(([form, twin]) => times[form] / times[twin]);
+    const milliseconds = twins.map((twin) => (1000 * times[twin]).toFixed(0));
+    return { ratios, cells: [name, ...milliseconds, ...ratios.map((ratio) => ratio.toFixed(2))] };
+  });
+  const heading = ["", ...twins.map((twin) => `${twin}, ms`), ...pairs.map((pair) => pair.join(" / "))];
+  const means = pairs.map((_, column) => geometricMean(rows.map(({ ratios }) => ratios[column]!)).toFixed(2));
+  console.log(markdownTable([heading, ...rows.map(({ cells }) => cells), ["Geometric mean", "", "", ...means]]));
+}
+
+function emit(names: Benchmark[], options: { outDir: string; size?: string; target: keyof typeof targets }): void {
+  const size = options.size === undefined ? undefined : Number(options.size);
+  mkdirSync(options.outDir, { recursive: true });
+  for (const name of names) {
+    for (const form of forms) {
+      writeFileSync(
+        join(options.outDir, `${name}.${form}.ll`),
+        printModule(benchmarkModule(name, form, size, options.target)),
+      );
+    }
+  }
+}
+
+const program = new Command("arc-bench");
+const command = (name: string, description: string): Command =>
+  program
+    .command(name)
+    .description(description)
+    .addArgument(new Argument("[benchmarks...]").choices(benchmarks).default(benchmarks));
+
+command("counts", "count the operations executed before and after rc-opt").action(printCounts);
+command("times", "time the optimised programs beside their twins")
+  .option("--runs <n>", "how many runs to take the best of", "3")
+  .action(printTimes);
+command("emit", "write the front end's IR")
+  .requiredOption("--out-dir <folder>")
+  .option("--size <n>", "how much work each program does (default: as when timed)")
+  .addOption(new Option("--target <name>").choices(Object.keys(targets)).default("x86-64"))
+  .action(emit);
+program.parse();
