@@ -1,0 +1,43 @@
+/** How messages and remarks name values, places and paths. */
+import { type BasicBlock, type Instruction, isCall, type Value } from "@wyrm/ir-core";
+import { quoteName } from "@wyrm/ir-core/internal";
+
+const MOST_BLOCKS_SHOWN = 12;
+
+function lineOf(instruction: Instruction | null): number | null {
+  const place = instruction?.function?.module.origin.locate(instruction.sourceOffset);
+  return place && "line" in place ? place.line : null;
+}
+
+/** Such as "the call of @f at line 7". */
+export function instructionText(instruction: Instruction): string {
+  const callee = isCall(instruction) && instruction.callee.kind === "function" ? instruction.callee : null;
+  const line = lineOf(instruction);
+  const where = line === null ? `in ${blockText(instruction.parent!)}` : `at line ${line}`;
+  return `the ${instruction.opcode}${callee === null ? "" : ` of ${valueText(callee)}`} ${where}`;
+}
+
+/** The numbers of unnamed values change as passes run, so those are named by what and where they are. */
+export function valueText(value: Value): string {
+  switch (value.kind) {
+    case "instruction":
+      return value.name === "" ? `the result of ${instructionText(value)}` : `%${quoteName(value.name)}`;
+    case "argument":
+      return value.name === "" ? `parameter ${value.index}` : `%${quoteName(value.name)}`;
+    default:
+      return "module" in value && "name" in value ? `@${quoteName(value.name)}` : "a constant";
+  }
+}
+
+export function blockText(block: BasicBlock): string {
+  if (block.name !== "") return `%${quoteName(block.name)}`;
+  if (block.previous === null) return "the entry";
+  const line = lineOf(block.firstNonPhi);
+  return line === null ? `block ${block.parent!.blocks.indexOf(block)}` : `the block at line ${line}`;
+}
+
+export function pathText(path: readonly BasicBlock[]): string {
+  const text = (blocks: readonly BasicBlock[]): string => blocks.map(blockText).join(" -> ");
+  if (path.length <= MOST_BLOCKS_SHOWN) return text(path);
+  return `${text(path.slice(0, MOST_BLOCKS_SHOWN / 2))} -> ... -> ${text(path.slice(-MOST_BLOCKS_SHOWN / 2))}`;
+}
