@@ -3,11 +3,14 @@ import { adce } from "./passes/adce.ts";
 import { byteOffsets } from "./passes/byte-offsets.ts";
 import { dse } from "./passes/dse.ts";
 import { earlyCse } from "./passes/early-cse.ts";
+import { afterExpansion, expandNoAlias } from "./passes/expand-noalias.ts";
 import { exportHeaps } from "./passes/export-heaps.ts";
+import { exportStock } from "./passes/export-stock.ts";
 import { functionAttrs } from "./passes/function-attrs.ts";
 import { globaldce } from "./passes/globaldce.ts";
 import { globalopt } from "./passes/globalopt.ts";
 import { gvn } from "./passes/gvn.ts";
+import { inferHeaps } from "./passes/infer-heaps.ts";
 import { inline } from "./passes/inline.ts";
 import { instcombine } from "./passes/instcombine.ts";
 import { instsimplify } from "./passes/instsimplify.ts";
@@ -22,30 +25,35 @@ import { memcpyopt } from "./passes/memcpyopt.ts";
 import { sccp } from "./passes/sccp.ts";
 import { simplifycfg } from "./passes/simplifycfg.ts";
 import { sroa } from "./passes/sroa.ts";
+import { stripHints } from "./passes/strip-hints.ts";
 
 /** Every built-in pass, by its name. */
 export const passes = {
   adce,
   "byte-offsets": byteOffsets,
-  dse,
-  "early-cse": earlyCse,
+  dse: afterExpansion(dse),
+  "early-cse": afterExpansion(earlyCse),
+  "expand-noalias": expandNoAlias,
   "export-heaps": exportHeaps,
+  "export-stock": exportStock,
   "function-attrs": functionAttrs,
   globaldce,
   globalopt,
-  gvn,
+  gvn: afterExpansion(gvn),
+  "infer-heaps": inferHeaps,
   inline,
-  instcombine,
+  instcombine: afterExpansion(instcombine),
   instsimplify,
   internalize,
   lcssa,
-  licm,
-  "loop-rotate": loopRotate,
+  licm: afterExpansion(licm),
+  "loop-rotate": afterExpansion(loopRotate),
   "loop-simplify": loopSimplify,
-  "loop-unroll-full": loopUnrollFull,
+  "loop-unroll-full": afterExpansion(loopUnrollFull),
   mem2reg,
-  memcpyopt,
+  memcpyopt: afterExpansion(memcpyopt),
   sccp,
   simplifycfg,
   sroa,
+  "strip-hints": stripHints,
 } as const satisfies Record<string, Pass>;

@@ -1,5 +1,6 @@
 export { addressOf } from "./address.ts";
-export { capturesOf } from "./captures.ts";
+export { capturesOf, passesPointerOn } from "./captures.ts";
 export { mayCover } from "./heaps.ts";
 export { accessSizeOf } from "./location.ts";
 export { isIdentifiedObject, isLocalObject, objectsOf } from "./objects.ts";
+export { returnsTwice } from "./timeline.ts";

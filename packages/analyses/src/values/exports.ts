@@ -1,6 +1,6 @@
 export { type ConstantOffset, constantOffsetOf, underlyingObjectOf } from "./addresses.ts";
 export { knownAlignOf } from "./alignment.ts";
-export { factsOf, type ValueFacts } from "./facts.ts";
+export { factsOf, factsOfParameter, type ValueFacts } from "./facts.ts";
 export { type KnownBits, knownBitsOf } from "./known-bits.ts";
 export { isKnownNonZero } from "./non-zero.ts";
 export type { ValueRange } from "./range.ts";

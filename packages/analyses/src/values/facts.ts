@@ -1,5 +1,6 @@
 /** What attributes and metadata promise of a value. */
 import {
+  type AnyCallInstruction,
   type Argument,
   type AttributeSet,
   type ConstantInt,
@@ -10,14 +11,16 @@ import {
   type Type,
   type Value,
 } from "@wyrm/ir-core";
+import { floatClassBits, takesValueAttributes } from "@wyrm/ir-core/internal";
 import { fixedSizeOf } from "./addresses.ts";
 import { intersectRanges, rangeBetween, uniteRanges, type ValueRange } from "./range.ts";
 
-/** A value that breaks `isNonNull`, `align` or `range` is poison. Breaking the others is undefined behaviour. */
+/** A value that breaks `isNonNull`, `align`, `range` or `noFloatClasses` is poison; the rest, undefined behaviour. */
 export interface ValueFacts {
   readonly isNonNull: boolean;
   /** It is neither undef nor poison. */
   readonly isNoUndef: boolean;
+  /** Of a `load` or an `inttoptr`, this holds from there until the function ends or the instruction runs again. */
   readonly isNoAlias: boolean;
   /** In bytes, at least 1. */
   readonly align: number;
@@ -26,6 +29,8 @@ export interface ValueFacts {
   /** The same, unless the value is null. */
   readonly dereferenceableOrNull: number;
   readonly range: ValueRange | null;
+  /** The classes of floating-point value that it is not in, as the mask of `nofpclass`. */
+  readonly noFloatClasses: number;
 }
 
 type Draft = { -readonly [Name in keyof ValueFacts]: ValueFacts[Name] };
@@ -38,20 +43,37 @@ const NO_FACTS: ValueFacts = {
   dereferenceable: 0,
   dereferenceableOrNull: 0,
   range: null,
+  noFloatClasses: 0,
 };
 
 /** Intervals of a `!range` beyond these make it too long to read at each query. */
 const MAX_INTERVALS = 16;
 
-/** What is promised of an argument, the result of a call, or a load. Of other values, nothing is. */
+/**
+ * What is promised of an argument or of the result of a call, a `load` or an `inttoptr`, by attributes and by LLVM's
+ * metadata alike. Of other values, nothing is.
+ */
 export function factsOf(value: Value): ValueFacts {
   if (value.kind === "argument") return value.attributes.isEmpty ? NO_FACTS : gather(value, [value.attributes]);
   if (isCall(value)) {
     const own = value.attributes.result;
     return gather(value, value.calledFunction === null ? [own] : [own, value.calledFunction.attributes.result]);
   }
-  const isLoad = value.kind === "instruction" && value.opcode === "load";
-  return isLoad && value.attachments.length > 0 ? gather(value, []) : NO_FACTS;
+  if (value.kind !== "instruction" || !takesValueAttributes(value)) return NO_FACTS;
+  const { result } = value.attributes;
+  return result.isEmpty && value.attachments.length === 0 ? NO_FACTS : gather(value, [result]);
+}
+
+/** What a call and its callee promise of one argument, as the callee gets it. */
+export function factsOfParameter(call: AnyCallInstruction, index: number): ValueFacts {
+  const facts = { ...NO_FACTS };
+  for (const holder of [call, call.calledFunction]) {
+    const set = holder?.attributes.parameter(index);
+    // These describe the callee's own copy.
+    if (set?.has("byval")) return NO_FACTS;
+    if (set !== undefined) addAttributes(facts, set, call);
+  }
+  return withImplied(facts, call.operands[index]!.type, call.calledFunction);
 }
 
 /** Whether an object may lie at the null pointer of this type. */
@@ -65,12 +87,19 @@ function gather(value: Argument | Instruction, sets: readonly AttributeSet[]): V
   for (const set of sets) addAttributes(facts, set, value);
   if (value.kind === "instruction") {
     for (const { kind, node } of value.attachments) {
-      const applies = value.opcode === "load" || kind === "range";
+      // LLVM keeps other kinds on an `inttoptr` that takes over the uses of one without them.
+      const applies =
+        value.opcode === "load" ||
+        (value.opcode === "inttoptr" ? kind.startsWith("dereferenceable") : kind === "range");
       if (applies && node.kind === "tuple") addMetadata(facts, kind, node);
     }
   }
+  return withImplied(facts, value.type, value.function);
+}
+
+function withImplied(facts: Draft, type: Type, fn: IrFunction | null): ValueFacts {
   if (facts.isNonNull) facts.dereferenceable = Math.max(facts.dereferenceable, facts.dereferenceableOrNull);
-  if (facts.dereferenceable > 0 && !isNullValid(value.type, value.function)) facts.isNonNull = true;
+  if (facts.dereferenceable > 0 && !isNullValid(type, fn)) facts.isNonNull = true;
   facts.dereferenceableOrNull = Math.max(facts.dereferenceable, facts.dereferenceableOrNull);
   if (facts.dereferenceableOrNull > 0) facts.isNoUndef = true;
   return facts;
@@ -81,11 +110,11 @@ function addAttributes(facts: Draft, set: AttributeSet, value: Argument | Instru
     if (item.kind === "flag") {
       addFlag(facts, item.name);
     } else if (item.kind === "integer") {
-      addBytes(facts, item.name, item.value);
+      addNumber(facts, item.name, item.value);
     } else if (item.kind === "range") {
       addRange(facts, halfOpenRange(item.type.bits, item.range.lower, item.range.upper));
     } else if (item.kind === "type" && item.type !== null && item.name !== "elementtype" && value.kind === "argument") {
-      addBytes(facts, "dereferenceable", fixedSizeOf(item.type, value.parent.module.dataLayout) ?? 0);
+      addNumber(facts, "dereferenceable", fixedSizeOf(item.type, value.parent.module.dataLayout) ?? 0);
     }
   }
 }
@@ -95,7 +124,7 @@ function addMetadata(facts: Draft, kind: string, { elements }: MetadataTuple): v
   if (kind === "nonnull" || kind === "noundef") addFlag(facts, kind);
   if (typeof first !== "object" || first?.kind !== "int") return;
   if (kind !== "range") {
-    addBytes(facts, kind, first.unsigned);
+    addNumber(facts, kind, first.unsigned);
   } else if (elements.length <= 2 * MAX_INTERVALS) {
     const bound = (index: number): bigint => (elements[index] as ConstantInt).signed;
     const interval = (_: unknown, i: number): ValueRange =>
@@ -110,10 +139,11 @@ function addFlag(facts: Draft, name: string): void {
   else if (name === "noalias") facts.isNoAlias = true;
 }
 
-function addBytes(facts: Draft, name: string, bytes: bigint | number): void {
+function addNumber(facts: Draft, name: string, number: bigint | number): void {
+  if (name === "nofpclass") facts.noFloatClasses |= Number(number) & floatClassBits.all!;
   const field = name === "dereferenceable_or_null" ? "dereferenceableOrNull" : name;
   if (field !== "align" && field !== "dereferenceable" && field !== "dereferenceableOrNull") return;
-  facts[field] = Math.max(facts[field], Math.min(Number(bytes), Number.MAX_SAFE_INTEGER));
+  facts[field] = Math.max(facts[field], Math.min(Number(number), Number.MAX_SAFE_INTEGER));
 }
 
 function addRange(facts: Draft, range: ValueRange): void {

@@ -69,7 +69,7 @@ function mayFreeAnything(fn: IrFunction): boolean {
 }
 
 /** An atomic operation may let another thread free memory. */
-function mayFree(instruction: Instruction): boolean {
+export function mayFree(instruction: Instruction): boolean {
   if (isCall(instruction)) {
     if (intrinsicOf(instruction) === "llvm.stackrestore") return true;
     if ((effectsOfCall(instruction) & ANY_WRITE) === 0) return false;
@@ -89,7 +89,7 @@ const HARMLESS_OPCODES: ReadonlySet<string> = new Set([
 /**
  * Whether running an instruction has no effect and no undefined behaviour wherever its operands are available, even if
  * they are poison. Attributes and metadata such as `noundef` must be dropped from it when it moves. A load may still
- * read another value at another place.
+ * read another value at another place, and may be safe only by such a promise on its pointer: move that first, then ask.
  */
 export function isSafeToSpeculate(instruction: Instruction, layout: DataLayout): boolean {
   switch (instruction.opcode) {
@@ -116,11 +116,9 @@ function isSafeLoad(load: LoadInstruction, layout: DataLayout): boolean {
   const { pointer, type, function: fn } = load;
   if (!isSimpleAccess(load) || fn === null || fixedSizeOf(type, layout) === null) return false;
   if (!isDereferenceable(pointer, layout.storeSize(type), load.align || layout.abiAlign(type), layout)) return false;
-  // What makes the pointer may move too, and then loses its promise.
+  // Such a call may be on its way to the same place, where its callee's promise need not hold.
   const object = underlyingObjectOf(pointer);
-  if (object.kind === "instruction" && (object.opcode === "load" || (object.opcode === "call" && isSafeCall(object)))) {
-    return false;
-  }
+  if (object.kind === "instruction" && object.opcode === "call" && isSafeCall(object)) return false;
   return !SANITIZERS.some((name) => fn.attributes.fn.has(name));
 }
 

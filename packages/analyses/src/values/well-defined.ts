@@ -47,9 +47,12 @@ export function mayCreatePoison(instruction: Instruction): boolean {
       const vector = operands[0]!.type;
       return vector.kind !== "vector" || !isBelow(instruction.index, vector.length);
     }
+    case "inttoptr":
+      return !instruction.attributes.isEmpty;
     case "call": {
-      const { isNonNull, align, range } = factsOf(instruction);
-      const hasPromise = isNonNull || align > 1 || range !== null || !instruction.attributes.isEmpty;
+      const { isNonNull, align, range, noFloatClasses } = factsOf(instruction);
+      const hasPromise =
+        isNonNull || align > 1 || range !== null || noFloatClasses !== 0 || !instruction.attributes.isEmpty;
       return hasPromise || !hasCallAttribute(instruction, "nocreateundeforpoison");
     }
     default:

@@ -4,6 +4,7 @@ import { constantMapper, rebuildConstant } from "../constants/constant-mapper.ts
 import type { Constant } from "../constants/constants.ts";
 import { blockAddress } from "../constants/create.ts";
 import { invalid } from "../errors.ts";
+import { takesValueAttributes } from "../extensions.ts";
 import type { IrFunction } from "../function.ts";
 import type { Instruction } from "../instructions/instruction-types.ts";
 import type { Attachment } from "../metadata/attachments.ts";
@@ -15,7 +16,8 @@ import { cloneLocalMetadata } from "./clone-metadata.ts";
 /**
  * Copies blocks to the end of their function, with `suffix` added to the names. `map` says what to put in place of
  * values from outside, and gains the copy of each block and instruction. Phis in the blocks that the copies branch
- * out to get no new inputs: that is the caller's to do.
+ * out to get no new inputs: that is the caller's to do. A copied load or `inttoptr` loses `noalias`, whose promise
+ * lasts until the same instruction runs again.
  */
 export function cloneBlocks(blocks: readonly BasicBlock[], map = new Map<Value, Value>(), suffix = ""): BasicBlock[] {
   const fn = blocks[0]?.parent;
@@ -23,7 +25,12 @@ export function cloneBlocks(blocks: readonly BasicBlock[], map = new Map<Value, 
   if (fn === null || blocks.some((block) => block.parent !== fn)) {
     throw invalid("the blocks to clone must be in one function");
   }
-  return new Cloner(map, new Map()).copyBlocks(blocks, fn, suffix);
+  const copies = new Cloner(map, new Map()).copyBlocks(blocks, fn, suffix);
+  for (const copy of copies.flatMap((block) => [...block])) {
+    if (!takesValueAttributes(copy) || !copy.attributes.result.has("noalias")) continue;
+    copy.attributes = copy.attributes.withSet("result", copy.attributes.result.without("noalias"));
+  }
+  return copies;
 }
 
 /**

@@ -4,3 +4,4 @@ export { unlistedUseBy } from "./heaps.ts";
 export { operationProblem } from "./operations.ts";
 export { isFloatingPointData, isSized } from "./type-traits.ts";
 export { functionVerifier } from "./verify-module.ts";
+export { valueName } from "./wording.ts";

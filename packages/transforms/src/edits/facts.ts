@@ -4,13 +4,19 @@ import {
   AttributeList,
   AttributeSet,
   type DINode,
+  heapEffectsOf,
+  heapOf,
   type Instruction,
   isCall,
   isNode,
   type Metadata,
   type MetadataNode,
+  setHeap,
+  setHeapEffects,
 } from "@wyrm/ir-core";
-import { FLAG_MASK, rawInstruction } from "@wyrm/ir-core/internal";
+import { FLAG_MASK, rawInstruction, takesValueAttributes } from "@wyrm/ir-core/internal";
+import { commonHeapOf } from "./heaps.ts";
+import { setValueAttributes, sharedValueAttributes } from "./value-attributes.ts";
 
 const words = (list: string): ReadonlySet<string> => new Set(list.split(/\s+/));
 
@@ -22,32 +28,23 @@ const harmlessPromises = words("range nonnull align fpmath");
 /** Attributes whose breach is undefined behaviour. */
 const strictAttributes = words(`noundef dereferenceable dereferenceable_or_null noalias writable initializes
   dead_on_unwind dead_on_return`);
-/** The other attributes that only promise. The rest say how to make the call, or forbid something. */
-const mildAttributes = words(`nonnull align range nofpclass captures readnone readonly writeonly returned nofree memory
-  nounwind willreturn noreturn nosync nocallback norecurse mustprogress speculatable cold hot`);
-
-/** Whether an attribute of the set may be left out. With an argument that is passed in memory, `align` may not. */
-function isPromise({ kind, name }: Attribute, set: AttributeSet): boolean {
-  if (name === "align" && set.items.some((item) => item.kind === "type" && item.name !== "elementtype")) return false;
-  return kind !== "string" && (strictAttributes.has(name) || mildAttributes.has(name));
-}
 
 function sharedPromises(kept: AttributeSet, other: AttributeSet): AttributeSet {
   if (kept === other) return kept;
   const keyOf = (item: Attribute): string => AttributeSet.of([item]).key;
   return kept.filter(
-    (item) => !isPromise(item, kept) || other.items.some((its) => its.name === item.name && keyOf(its) === keyOf(item)),
+    (item) => !kept.isHint(item) || other.items.some((its) => its.name === item.name && keyOf(its) === keyOf(item)),
   );
 }
 
 /** Leaves on `kept` only what `replaced` promises too, so that it can take over the users of that equal instruction. */
 export function mergeFacts(kept: Instruction, replaced: Instruction): void {
   rawInstruction(kept).flagBits &= rawInstruction(replaced).flagBits | ~FLAG_MASK;
-  if (kept.attachments.length > 0 && kept.attachments !== replaced.attachments) {
-    kept.attachments = kept.attachments.filter(
-      ({ kind, node }) => remarks.has(kind) || replaced.getMetadata(kind) === node,
-    );
+  if (takesValueAttributes(kept) && takesValueAttributes(replaced)) {
+    const hasAttributes = !kept.attributes.isEmpty || !replaced.attributes.isEmpty;
+    if (hasAttributes) setValueAttributes(kept, sharedValueAttributes(kept, replaced));
   }
+  if (kept.attachments.length > 0 && kept.attachments !== replaced.attachments) mergeAttachments(kept, replaced);
   if (!isCall(kept)) return;
   const own = kept.attributes;
   const other = isCall(replaced) ? replaced.attributes : AttributeList.empty;
@@ -59,6 +56,17 @@ export function mergeFacts(kept: Instruction, replaced: Instruction): void {
   );
 }
 
+function mergeAttachments(kept: Instruction, replaced: Instruction): void {
+  const heap = commonHeapOf([heapOf(kept), heapOf(replaced)]);
+  const [own, other] = [heapEffectsOf(kept), heapEffectsOf(replaced)];
+  kept.attachments = kept.attachments.filter(
+    ({ kind, node }) => remarks.has(kind) || replaced.getMetadata(kind) === node,
+  );
+  if (heap !== null) setHeap(kept, heap);
+  if (own === null || other === null) return;
+  setHeapEffects(kept, { reads: [...own.reads, ...other.reads], writes: [...own.writes, ...other.writes] });
+}
+
 /** Drops what would make an instruction undefined behaviour where it did not run before. It may still give poison. */
 export function dropFactsForSpeculation(instruction: Instruction): void {
   if (instruction.attachments.length > 0) {
@@ -66,6 +74,7 @@ export function dropFactsForSpeculation(instruction: Instruction): void {
       ({ kind }) => remarks.has(kind) || harmlessPromises.has(kind),
     );
   }
+  if (takesValueAttributes(instruction)) instruction.attributes = AttributeList.empty;
   if (!isCall(instruction) || instruction.attributes.isEmpty) return;
   const soften = (set: AttributeSet): AttributeSet =>
     set.filter(({ kind, name }) => kind === "string" || !strictAttributes.has(name));

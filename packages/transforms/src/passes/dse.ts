@@ -22,6 +22,7 @@ import {
 } from "@wyrm/ir-core";
 import { finalUsesOf, isLifetimeMarker, WriteFinder } from "../edits/accesses.ts";
 import { eraseWithOperands } from "../edits/erase.ts";
+import { Explanation, hasStatedFacts } from "../edits/explanations.ts";
 import { Observers, plainWriteOf } from "./dse/observers.ts";
 
 export const dse: FunctionPass = { name: "dse", unit: "function", run };
@@ -56,7 +57,7 @@ function run(fn: IrFunction, context: PassContext): Change {
   // Later writes go first, since removing a copy may leave its source unread.
   for (const [write, location] of writes) {
     if (location.size === 0 || restoresLoad(write, location, finder)) remove(write, "writes of what was there removed");
-    else if (!observers.maySee(write, location)) remove(write, "unseen writes removed");
+    else if (!isSeen(write, location, observers, context)) remove(write, "unseen writes removed");
   }
   for (const slot of slots) {
     if (slot.parent === null) continue;
@@ -68,6 +69,22 @@ function run(fn: IrFunction, context: PassContext): Change {
     if (isUnread) for (const { user } of uses) remove(user, "uses of unread slots removed");
   }
   return change;
+}
+
+function isSeen(write: Instruction, location: Location, observers: Observers, context: PassContext): boolean {
+  const fn = write.function!;
+  if (!hasStatedFacts(fn.module)) return observers.maySee(write, location, null);
+  const asked: Instruction[] = [];
+  const maySee = observers.maySee(write, location, asked);
+  const explanation = new Explanation(context.analyses.get(aliases, fn), location, "reads");
+  const last = asked.at(-1);
+  if (!maySee) {
+    context.remark(write, () => `removed a write that nothing reads${explanation.allowedPast(asked)}`);
+  } else if (last !== undefined && isCall(last)) {
+    const otherwise = "it may outlive the function, or the search gave up";
+    context.remark(write, () => `kept a write: ${explanation.blockedBy([last]) ?? otherwise}`);
+  }
+  return maySee;
 }
 
 /** Whether it stores what was loaded from the same place, which has not changed since. */

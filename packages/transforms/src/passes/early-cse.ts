@@ -7,12 +7,33 @@
  *           %c = add i32 %a, %b
  *
  * Sound without alias analysis: any write, and any block with several ways in, starts a new generation of memory, and
- * what a pointer is known to hold counts only within one. Volatile and atomic accesses stay as they are.
+ * what a pointer is known to hold counts only within one. Volatile and atomic accesses stay as they are. Where a
+ * front end has stated facts of its own, memory SSA is worth building too, and carries a load across generations.
  * Cost: one walk of the dominator tree with hash tables, linear in instructions. The CFG is unchanged.
  */
-import { alwaysContinues, intrinsicOf, isSimpleAccess, mayReadMemory, mayWriteMemory } from "@wyrm/analyses";
-import type { BasicBlock, FunctionPass, Instruction, LoadInstruction, StoreInstruction, Value } from "@wyrm/ir-core";
+import {
+  aliases,
+  alwaysContinues,
+  intrinsicOf,
+  isSimpleAccess,
+  locationOf,
+  type MemorySsa,
+  mayReadMemory,
+  mayWriteMemory,
+  memorySsa,
+} from "@wyrm/analyses";
+import type {
+  BasicBlock,
+  FunctionPass,
+  Instruction,
+  IrFunction,
+  LoadInstruction,
+  PassContext,
+  StoreInstruction,
+  Value,
+} from "@wyrm/ir-core";
 import { erase, replaceAndErase } from "../edits/erase.ts";
+import { Explanation, hasStatedFacts, writersBefore } from "../edits/explanations.ts";
 import { mergeFacts } from "../edits/facts.ts";
 import { type MemoryTracker, Numbering } from "./gvn/numbering.ts";
 import { ScopedTable } from "./gvn/scoped-table.ts";
@@ -22,7 +43,7 @@ export const earlyCse: FunctionPass = {
   unit: "function",
   run(fn, context) {
     const numbering = new Numbering(fn, context);
-    numbering.run(new Generations(numbering));
+    numbering.run(new Generations(fn, numbering, context));
     numbering.sweep();
     return numbering.isChanged ? "instructions" : "none";
   },
@@ -43,6 +64,8 @@ function contentOf(access: Access): Value {
 
 class Generations implements MemoryTracker {
   private readonly numbering: Numbering;
+  private readonly context: PassContext;
+  private readonly memory: MemorySsa | null;
   /** By pointer: its latest load or store. */
   private readonly accesses: ScopedTable<Value, { readonly access: Access; readonly generation: number }>;
   /** The generation at each read-only call, and at each terminator. */
@@ -52,7 +75,9 @@ class Generations implements MemoryTracker {
   /** The block's latest store, if nothing since could have seen it. */
   private unseenStore: StoreInstruction | null = null;
 
-  constructor(numbering: Numbering) {
+  constructor(fn: IrFunction, numbering: Numbering, context: PassContext) {
+    this.context = context;
+    this.memory = hasStatedFacts(fn.module) ? context.analyses.get(memorySsa, fn) : null;
     this.numbering = numbering;
     this.accesses = new ScopedTable(numbering.tree);
   }
@@ -64,6 +89,10 @@ class Generations implements MemoryTracker {
 
   isUnchangedSince(earlier: Instruction): boolean {
     return this.generations.get(earlier) === this.generation;
+  }
+
+  noteWeakening(): void {
+    this.memory?.forget();
   }
 
   visit(instruction: Instruction): void {
@@ -81,7 +110,7 @@ class Generations implements MemoryTracker {
   }
 
   private visitLoad(load: LoadInstruction): void {
-    const earlier = this.currentAccessLike(load);
+    const earlier = this.currentAccessLike(load) ?? this.survivingAccessLike(load);
     if (earlier === null) {
       this.unseenStore = null;
       this.add(load);
@@ -113,6 +142,24 @@ class Generations implements MemoryTracker {
     const latest = this.accesses.top(access.pointer, access.parent!)?.item;
     const isCurrent = latest?.generation === this.generation;
     return isCurrent && contentOf(latest.access).type === contentOf(access).type ? latest.access : null;
+  }
+
+  /** An access of an earlier generation with the same pointer and type, whose bytes nothing since can have changed. */
+  private survivingAccessLike(load: LoadInstruction): Access | null {
+    const { memory, context } = this;
+    const earlier = memory && this.accesses.top(load.pointer, load.parent!)?.item.access;
+    if (!memory || !earlier?.parent || contentOf(earlier).type !== load.type) return null;
+    const fn = load.function!;
+    const location = locationOf(load, fn.module.dataLayout)!;
+    const [then, now] = [memory.accessOf(earlier)!, memory.accessOf(load)!];
+    const since = earlier.opcode === "store" ? then : memory.clobberOf(then, location);
+    if (memory.clobberOf(now, location) !== since) return null;
+    context.remark(load, () => {
+      const explanation = new Explanation(context.analyses.get(aliases, fn), location, "writes");
+      const writers = writersBefore(now.previous, earlier.opcode === "store" ? then : then.previous);
+      return `removed a load of ${load.type}, whose value is known${explanation.allowedPast(writers)}`;
+    });
+    return earlier;
   }
 
   private add(access: Access): void {

@@ -10,18 +10,20 @@
  *
  * Sound when the body is the one that will run and nothing in it depends on having a frame of its own (legality.ts).
  * Callees have been optimised already, so their size is near what will be emitted. Those left without a call stay
- * for `globaldce`.
+ * for `globaldce`. What parameters promise moves to the arguments or becomes scopes (parameters.ts).
  * Cost: each callee is summarised once, and for each call it is read only as far as the threshold allows. A caller's
  * growth is capped, and so is the depth to which calls in inlined code are inlined in turn.
  */
 import { blockOrder, intrinsicOf } from "@wyrm/analyses";
 import type { CyclePass, Instruction, IrFunction, PassContext, Type } from "@wyrm/ir-core";
 import { removeUnreachableBlocks } from "../edits/cfg.ts";
+import { expandIn } from "./expand-noalias.ts";
 import { callCountsFor } from "./inline/call-counts.ts";
 import { warmBlocks } from "./inline/cold-blocks.ts";
 import { objectionTo } from "./inline/cost.ts";
 import { inlineCall } from "./inline/inline-call.ts";
 import { type CallSite, isForced, obstacleTo } from "./inline/legality.ts";
+import { restrictions } from "./inline/parameters.ts";
 import { Specialization } from "./inline/specialization.ts";
 import { summary } from "./inline/summary.ts";
 
@@ -39,6 +41,9 @@ export const inline: CyclePass = {
   unit: "cycle",
   run(functions, context) {
     let isChanged = false;
+    const expand = (): boolean => functions.filter((fn) => expandIn(fn, context)).length > 0;
+    // `noalias` must be a scope before its function is inlined. The later that is done, the more accesses it names.
+    const hasExpanded = functions.length > 1 && expand();
     for (const caller of functions) {
       if (!callsDefinition(caller) || !new Inliner(caller, functions.length > 1, context).run()) continue;
       removeUnreachableBlocks(caller);
@@ -46,7 +51,8 @@ export const inline: CyclePass = {
       context.analyses.invalidate(caller, "cfg");
       isChanged = true;
     }
-    return isChanged ? "cfg" : "none";
+    const hasScopes = expand() || hasExpanded;
+    return isChanged ? "cfg" : hasScopes ? "instructions" : "none";
   },
 };
 
@@ -132,7 +138,7 @@ class Inliner {
     this.exceptionType ??= facts.exceptionType;
     callCountsFor(callee.module, context.analyses).noteInlined(callee, body.blocks);
     context.count("calls inlined");
-    return inlineCall(call, body, facts);
+    return inlineCall(call, body, facts, context.analyses.get(restrictions, callee));
   }
 
   /** If there is none, `body` has been explored to its end. */

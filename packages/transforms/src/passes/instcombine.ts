@@ -12,6 +12,7 @@
  */
 import { blockOrder, isRemovable } from "@wyrm/analyses";
 import type { Change, FunctionPass, Instruction, IrFunction, PassContext } from "@wyrm/ir-core";
+import { remarkOnFolding } from "../edits/explanations.ts";
 import { simplifyInstruction } from "../simplify/simplify.ts";
 import { addresses } from "./instcombine/addresses.ts";
 import { eraseIfNeverRead, isAllocation } from "./instcombine/allocations.ts";
@@ -52,7 +53,7 @@ const FUEL_PER_ITEM = 50;
 const MAX_ALLOCATION_ROUNDS = 4;
 
 /** Gives the statistic for what it did, or null. */
-function visit(instruction: Instruction, edit: Rewriter): string | null {
+function visit(instruction: Instruction, edit: Rewriter, context: PassContext): string | null {
   const isUsed = instruction.useCount > 0;
   if (!isUsed && isRemovable(instruction)) {
     edit.erase(instruction);
@@ -61,6 +62,7 @@ function visit(instruction: Instruction, edit: Rewriter): string | null {
   if (instruction.opcode === "call" && instruction.tailKind === "musttail") return null;
   const simpler = isUsed ? simplifyInstruction(instruction, edit.layout) : null;
   if (simpler !== null) {
+    remarkOnFolding(instruction, simpler, context);
     edit.revisitUsers(instruction);
     instruction.replaceAllUsesWith(simpler);
     if (isRemovable(instruction)) edit.erase(instruction);
@@ -111,7 +113,7 @@ function run(fn: IrFunction, context: PassContext): Change {
         context.remark(fn, () => "stopped early, since rewriting took too many steps");
         return change;
       }
-      const statistic = visit(next, edit);
+      const statistic = visit(next, edit, context);
       if (statistic !== null) note(statistic);
     }
     if (round === MAX_ALLOCATION_ROUNDS) return change;

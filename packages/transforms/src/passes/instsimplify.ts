@@ -12,6 +12,7 @@
 import { blockOrder, dominators } from "@wyrm/analyses";
 import type { Change, FunctionPass, Instruction, IrFunction, PassContext } from "@wyrm/ir-core";
 import { eraseWithOperands, isDead } from "../edits/erase.ts";
+import { remarkOnFolding } from "../edits/explanations.ts";
 import { type Dominance, simplifyPhi } from "../simplify/choices.ts";
 import { simplifyInstruction } from "../simplify/simplify.ts";
 
@@ -36,6 +37,7 @@ function run(fn: IrFunction, context: PassContext): Change {
           : simplifyInstruction(instruction, layout);
       if (simpler === null) return users;
       users = instruction.uses.map(({ user }) => user);
+      remarkOnFolding(instruction, simpler, context);
       instruction.replaceAllUsesWith(simpler);
       context.count("instructions simplified");
       change = "instructions";

@@ -21,12 +21,16 @@ import {
   mayReadMemory,
 } from "@wyrm/analyses";
 import { hasCallAttribute } from "@wyrm/analyses/internal";
-import type { CallInstruction, FunctionPass, Instruction } from "@wyrm/ir-core";
+import { type CallInstruction, type FunctionPass, type Instruction, isCall, type LoadInstruction } from "@wyrm/ir-core";
 import { mayCopy } from "../edits/copier.ts";
+import { Explanation, whyReadable } from "../edits/explanations.ts";
 import { dropFactsForSpeculation, mergeLocations } from "../edits/facts.ts";
+import { DEREFERENCEABLE, dropValueAttributes } from "../edits/value-attributes.ts";
 import { promoteLocations } from "./licm/promotion.ts";
 import { LoopSummary, type Tools } from "./licm/summary.ts";
 import { isInvariant, loopsToVisit, simplifyLoops } from "./loop-simplify.ts";
+
+const MAY_NOT_RUN = "it may not run at all";
 
 function isMovable(instruction: Instruction): boolean {
   const { opcode, type } = instruction;
@@ -49,7 +53,7 @@ function mayChangeForCall(call: CallInstruction, summary: LoopSummary, { aliases
 /** Why an invariant instruction must stay in its loop; null if it need not. */
 function obstacleTo(instruction: Instruction, summary: LoopSummary, tools: Tools): string | null {
   const { layout } = tools;
-  if (!summary.sure.has(instruction) && !isSafeToSpeculate(instruction, layout)) return "it may not run at all";
+  if (!summary.sure.has(instruction) && !isSafeToSpeculate(instruction, layout)) return MAY_NOT_RUN;
   if (!mayReadMemory(instruction)) return null;
   const mayChange =
     instruction.opcode === "call"
@@ -58,8 +62,31 @@ function obstacleTo(instruction: Instruction, summary: LoopSummary, tools: Tools
   return mayChange ? "the loop may write what it reads" : null;
 }
 
+function explanationFor(load: LoadInstruction, { loop }: LoopSummary, { aliases, layout }: Tools): Explanation {
+  return new Explanation(aliases, locationOf(load, layout)!, "writes", loop.header);
+}
+
+function describeObstacle(obstacle: string, instruction: Instruction, summary: LoopSummary, tools: Tools): string {
+  if (instruction.opcode !== "load") return obstacle;
+  if (obstacle !== MAY_NOT_RUN)
+    return explanationFor(instruction, summary, tools).blockedBy(summary.writers) ?? obstacle;
+  const [fact] = whyReadable(instruction.pointer);
+  const doubt = "but that may be too little, not aligned or freed";
+  return `${obstacle}, and ${fact === undefined ? "its address is not known to be dereferenceable" : `${fact}, ${doubt}`}`;
+}
+
+function describeHoisting(load: LoadInstruction, summary: LoopSummary, tools: Tools): string {
+  const readable = summary.sure.has(load) ? [] : whyReadable(load.pointer);
+  return `hoisted this load${explanationFor(load, summary, tools).allowedPast(summary.writers, ...readable)}`;
+}
+
 function hoist(instruction: Instruction, position: Instruction, summary: LoopSummary): void {
   if (!summary.sure.has(instruction)) dropFactsForSpeculation(instruction);
+  // A call in the loop may be what maps memory at that address.
+  if (instruction.opcode === "inttoptr" && summary.some(summary.writers, isCall)) {
+    dropValueAttributes(instruction, ...DEREFERENCEABLE);
+    for (const kind of DEREFERENCEABLE) instruction.setMetadata(kind, null);
+  }
   if (summary.declaresScopes) {
     instruction.setMetadata("alias.scope", null);
     instruction.setMetadata("noalias", null);
@@ -84,10 +111,16 @@ function hoistInvariants(summary: LoopSummary, tools: Tools): boolean {
       if (!instruction.operands.every((operand) => isInvariant(operand, loop)) || !isMovable(instruction)) continue;
       const obstacle = obstacleTo(instruction, summary, tools);
       if (obstacle === null) {
+        if (instruction.opcode === "load")
+          context.remark(instruction, () => describeHoisting(instruction, summary, tools));
         hoist(instruction, position, summary);
         hoisted++;
       } else {
-        context.remark(instruction, () => `this ${instruction.opcode} was not hoisted: ${obstacle}`);
+        context.remark(
+          instruction,
+          () =>
+            `this ${instruction.opcode} was not hoisted: ${describeObstacle(obstacle, instruction, summary, tools)}`,
+        );
       }
     }
   }

@@ -5,16 +5,21 @@ const { adce, dse, globaldce, globalopt, gvn, inline, instcombine, licm, memcpyo
 const {
   "early-cse": earlyCse,
   "function-attrs": functionAttrs,
+  "infer-heaps": inferHeaps,
   "loop-rotate": loopRotate,
   "loop-unroll-full": loopUnrollFull,
 } = passes;
 
 /**
  * Each function is made small before its callers decide whether to inline it. The passes before that walk only bring
- * constant arguments to light: more of them gained no run time, and made the optimiser slower.
+ * constant arguments to light: more of them gained no run time, and made the optimiser slower. Heaps are
+ * inferred before simplification too, since speculation drops tags.
  */
 function aroundInlining(simplification: BottomUp["passes"]): Pipeline {
-  const walk: BottomUp = { unit: "bottom-up", passes: [inline, ...simplification, functionAttrs] };
+  const walk: BottomUp = {
+    unit: "bottom-up",
+    passes: [inferHeaps, inline, ...simplification, functionAttrs, inferHeaps],
+  };
   return [simplifycfg, sroa, globalopt, globaldce, walk, globalopt, globaldce];
 }
 

@@ -1,14 +1,16 @@
 /** Identities of floating-point arithmetic. They hold for NaNs, infinities and both zeros unless a flag says not. */
+import { factsOf } from "@wyrm/analyses";
 import {
   type BinaryInstruction,
   type ConstantFloat,
   type FloatCompareInstruction,
   type Instruction,
   scalarTypeOf,
+  type Type,
   type Value,
   zeroOf,
 } from "@wyrm/ir-core";
-import { floatBitsOfNumber, unpackFloat } from "@wyrm/ir-core/internal";
+import { floatBitsOfNumber, floatClassBits, unpackFloat } from "@wyrm/ir-core/internal";
 import { booleanOf } from "./patterns.ts";
 
 const DENORMAL_MODES = ["denormal-fp-math", "denormal-fp-math-f32"];
@@ -40,6 +42,18 @@ function isNaNConstant(value: Value): boolean {
   return constant !== null && unpackFloat(constant.type.format, constant.bits).kind === "nan";
 }
 
+function isNeverNaN(value: Value): boolean {
+  if (uniformFloatOf(value) !== null) return !isNaNConstant(value);
+  return (factsOf(value).noFloatClasses & floatClassBits.nan!) === floatClassBits.nan;
+}
+
+/** `llvm.is.fpclass`, where the classes that the value may be in are all among those tested, or none is. */
+export function simplifyClassTest(value: Value, tested: number, type: Type): Value | null {
+  const possible = floatClassBits.all! & ~factsOf(value).noFloatClasses;
+  if ((possible & tested) === 0) return booleanOf(type, false);
+  return (possible & ~tested) === 0 ? booleanOf(type, true) : null;
+}
+
 /** A commutative operation arrives with any constant on the right. */
 export function simplifyFloat(instruction: BinaryInstruction, a: Value, b: Value): Value | null {
   const { opcode, type } = instruction;
@@ -65,7 +79,7 @@ export function simplifyFloatCompare(compare: FloatCompareInstruction, a: Value,
   if (predicate === "true" || predicate === "false") return booleanOf(type, predicate === "true");
   const isTrueOfNaN = predicate.startsWith("u");
   if (isNaNConstant(a) || isNaNConstant(b)) return booleanOf(type, isTrueOfNaN);
-  const hasNoNaN = compare.hasFlag("nnan");
+  const hasNoNaN = compare.hasFlag("nnan") || (isNeverNaN(a) && isNeverNaN(b));
   if (predicate === "ord" || predicate === "uno") return hasNoNaN ? booleanOf(type, !isTrueOfNaN) : null;
   if (a !== b) return null;
   const isTrueOfEqual = /(eq|ge|le)$/.test(predicate);

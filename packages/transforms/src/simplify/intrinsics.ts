@@ -16,7 +16,7 @@ import {
   zeroOf,
 } from "@wyrm/ir-core";
 import { numberOfFloatBits } from "@wyrm/ir-core/internal";
-import { followsIeee } from "./floats.ts";
+import { followsIeee, simplifyClassTest } from "./floats.ts";
 import { booleanOf, integerOf, isZeroInt, otherOperand } from "./patterns.ts";
 
 interface Arithmetic {
@@ -140,6 +140,8 @@ function applyIdentity(name: string, type: Type, args: readonly Value[], layout:
       return a.kind === "int" ? a : null;
     case "llvm.is.constant":
       return a.kind === "int" || a.kind === "float" ? booleanOf(type, true) : null;
+    case "llvm.is.fpclass":
+      return b.kind === "int" ? simplifyClassTest(a, Number(b.unsigned), type) : null;
     case "llvm.bswap":
     case "llvm.bitreverse":
       return a.kind === "instruction" && intrinsicOf(a) === name ? a.operands[0]! : null;

@@ -52,6 +52,7 @@ interface Search {
   /** Nothing can read the object once the function has ended, in whichever way. */
   readonly dies: boolean;
   budget: number;
+  readonly asked: Instruction[] | null;
 }
 
 export class Observers {
@@ -68,10 +69,13 @@ export class Observers {
     this.order = analyses.get(blockOrder, fn);
   }
 
-  /** Whether on some path what `write` puts at `location` may be seen before it is overwritten or dies. */
-  maySee(write: Instruction, location: Location): boolean {
+  /**
+   * Whether on some path what `write` puts at `location` may be seen before it is overwritten or dies. `asked` gains
+   * the instructions that the search has come to.
+   */
+  maySee(write: Instruction, location: Location, asked: Instruction[] | null): boolean {
     const object = underlyingObjectOf(location.pointer);
-    const search = { write, location, object, dies: this.dies(object), budget: SCAN_BUDGET };
+    const search = { write, location, object, dies: this.dies(object), budget: SCAN_BUDGET, asked };
     const remainder = this.scan(search, write.next, [[0, location.size ?? Number.POSITIVE_INFINITY]], null);
     if (remainder === null) return true;
     if (remainder.length === 0) return false;
@@ -117,6 +121,7 @@ export class Observers {
         if (isEnd && this.aliases.offsetBetween(object, object, across) === 0) return [];
         continue;
       }
+      search.asked?.push(at);
       if (this.aliases.mayRead(at, location, across)) return null;
       if (at.opcode === "ret" && object.kind === "argument" && object.attributes.has("dead_on_return")) return [];
       if (!dies && !alwaysContinues(at)) return null;

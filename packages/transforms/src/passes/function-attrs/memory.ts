@@ -1,5 +1,5 @@
 /** The `memory` attribute. */
-import { mayReadMemory, mayWriteMemory } from "@wyrm/analyses";
+import { intrinsicOf, mayReadMemory, mayWriteMemory } from "@wyrm/analyses";
 import {
   ANY_EFFECT,
   ANY_READ,
@@ -21,6 +21,7 @@ import {
   type Value,
 } from "@wyrm/ir-core";
 import { isAlloca, isVolatile } from "../../edits/accesses.ts";
+import { SCOPE_DECLARATION } from "../../edits/copier.ts";
 import { type Cycle, isOrdered, memberCalledBy } from "./cycle.ts";
 
 const ARGUMENTS = effectsOn("argmem");
@@ -76,6 +77,8 @@ function effectsThroughArguments(call: AnyCallInstruction, effects: MemoryEffect
 
 function effectsOf(instruction: Instruction): MemoryEffects {
   if (isOrdered(instruction)) return ANY_EFFECT;
+  // It claims to write only so that it stays where it is.
+  if (intrinsicOf(instruction) === SCOPE_DECLARATION) return 0;
   if (isCall(instruction)) {
     const effects = effectsOfCall(instruction);
     const own = (effects & ~ARGUMENTS) | (isVolatile(instruction) ? INACCESSIBLE : 0);

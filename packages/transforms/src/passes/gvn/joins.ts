@@ -13,6 +13,7 @@ import {
 } from "@wyrm/ir-core";
 import { createInstruction } from "@wyrm/ir-core/internal";
 import { replaceAndErase } from "../../edits/erase.ts";
+import { DEREFERENCEABLE, dropValueAttributes } from "../../edits/value-attributes.ts";
 import type { Contents, Supplier } from "./contents.ts";
 import { insertTranslated, latestInputOf, translate } from "./translation.ts";
 
@@ -21,7 +22,15 @@ const EDGE_BUDGET = 48;
 /** How many instructions may lie between a join and a load that is copied above it. */
 const SCAN_BUDGET = 200;
 /** The metadata that stays true for a copy of a load that runs a little earlier. */
-const PORTABLE: ReadonlySet<string> = new Set(["tbaa", "range", "nonnull", "noundef", "align", "invariant.load"]);
+const PORTABLE: ReadonlySet<string> = new Set([
+  "tbaa",
+  "range",
+  "nonnull",
+  "noundef",
+  "align",
+  "invariant.load",
+  "heap",
+]);
 
 /** What the search needs of its function. */
 export interface Surroundings {
@@ -51,8 +60,8 @@ export class JoinSearch {
     this.around = around;
   }
 
-  /** Says whether the load went, and whether it left a copy. */
-  run(location: Location, clobber: MemoryState): "kept" | "removed" | "moved" {
+  /** Says whether the load went, and whether it left a copy. `beforeRemoval` is called while it is still there. */
+  run(location: Location, clobber: MemoryState, beforeRemoval: () => void): "kept" | "removed" | "moved" {
     const block = this.joinBlockOf(location.pointer, clobber);
     const join = block && this.open(block, location.pointer);
     if (join === null) return "kept";
@@ -71,6 +80,7 @@ export class JoinSearch {
       const copy = this.copyLoad(gap.source, gap.location);
       join.inputs.set(gap.source, () => copy);
     }
+    beforeRemoval();
     replaceAndErase(this.load, this.phiOf(join));
     this.removeTrivialPhis();
     return gap === null ? "removed" : "moved";
@@ -157,6 +167,7 @@ export class JoinSearch {
     const copy = this.load.clone();
     copy.name &&= `${copy.name}.pre`;
     copy.attachments = copy.attachments.filter(({ kind }) => PORTABLE.has(kind));
+    dropValueAttributes(copy, ...DEREFERENCEABLE);
     copy.setOperand(0, location.pointer);
     insertTranslated(copy, source.terminator!);
     contents.addLoad(copy, memory.clobberFrom(memory.stateAtEnd(source), location));

@@ -6,6 +6,7 @@ import { type BlockOrder, blockOrder, dominators, intrinsicOf, mayReadMemory } f
 import type { BasicBlock, DominatorTree, Instruction, IrFunction, PassContext, Value } from "@wyrm/ir-core";
 import { rawInstruction } from "@wyrm/ir-core/internal";
 import { erase, isDead, replaceAndErase } from "../../edits/erase.ts";
+import { remarkOnFolding } from "../../edits/explanations.ts";
 import { mergeFacts } from "../../edits/facts.ts";
 import { simplifyInstruction } from "../../simplify/simplify.ts";
 import { Equalities, truthOf } from "./equalities.ts";
@@ -88,6 +89,7 @@ export class Numbering {
     this.note("operands known from conditions", this.equalities.rewriteOperands(instruction));
     const simpler = this.simplify(instruction);
     if (simpler !== null) {
+      remarkOnFolding(instruction, simpler, this.context);
       instruction.replaceAllUsesWith(simpler);
       this.note("instructions simplified");
     }

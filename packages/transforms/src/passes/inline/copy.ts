@@ -14,6 +14,7 @@ import {
   type ValueHolder,
 } from "@wyrm/ir-core";
 import { createInstruction, rawInstruction } from "@wyrm/ir-core/internal";
+import { dropValueAttributes } from "../../edits/value-attributes.ts";
 import type { CallSite } from "./legality.ts";
 import type { InlinedMetadata } from "./metadata.ts";
 import type { Specialization } from "./specialization.ts";
@@ -30,7 +31,8 @@ export class BodyCopy {
   private readonly call: CallSite;
   private readonly body: Specialization;
   private readonly metadata: InlinedMetadata;
-  private readonly values: Map<Value, Value>;
+  /** What stands for each of the callee's values. */
+  readonly values: Map<Value, Value>;
   private readonly keepsTailCalls: boolean;
   private readonly suffix = ".i";
   /** A block's copy is cut wherever a call becomes an invoke. These are its pieces. */
@@ -127,6 +129,8 @@ export class BodyCopy {
     if (metadata.site !== null && (isCall(copy) || this.body.callee.getMetadata("dbg") === null)) {
       copy.debugLocation ??= metadata.site;
     }
+    // A callee that no pass has run on may still have it, and its promise would outlast the call.
+    dropValueAttributes(copy, "noalias");
     if (copy.opcode === "call") this.adjustCall(copy);
     return copy;
   }

@@ -10,11 +10,15 @@ import {
   poisonOf,
   type Value,
 } from "@wyrm/ir-core";
-import { createInstruction } from "@wyrm/ir-core/internal";
+import { createInstruction, mayUseHeaps } from "@wyrm/ir-core/internal";
+import { imposeRestriction, type Restriction } from "../../edits/restrictions.ts";
+import { selfReferring } from "../../edits/scopes.ts";
 import { adoptAttributes } from "./attributes.ts";
 import { BodyCopy } from "./copy.ts";
+import { heapAdjusterFor } from "./heaps.ts";
 import type { CallSite } from "./legality.ts";
 import { InlinedMetadata } from "./metadata.ts";
+import { movePromise, promisesOf } from "./parameters.ts";
 import type { Specialization } from "./specialization.ts";
 import type { Summary } from "./summary.ts";
 import { forwardExceptions, inputsFrom, leaveFor } from "./unwinding.ts";
@@ -23,12 +27,19 @@ import { forwardExceptions, inputsFrom, leaveFor } from "./unwinding.ts";
  * Inlines a call, given its callee explored to the end. It may leave unreachable blocks, an `invoke` itself among
  * them, for the caller to remove all at once. Gives the calls in the copy that are worth another look.
  */
-export function inlineCall(call: CallSite, body: Specialization, facts: Summary): CallSite[] {
+export function inlineCall(
+  call: CallSite,
+  body: Specialization,
+  facts: Summary,
+  restrictions: readonly Restriction[],
+): CallSite[] {
   const caller = call.function!;
   const { module } = caller;
   const metadata = new InlinedMetadata(call);
   const builder = new Builder(module);
   builder.debugLocation = metadata.site;
+  const promises = promisesOf(call);
+  const adjustHeaps = mayUseHeaps(module) ? heapAdjusterFor(call, body.callee) : null;
   adoptAttributes(caller, body.callee);
   // The call's block is about to lose its edges, which one that is a handler or has its address taken must keep.
   const block = call.parent!;
@@ -57,6 +68,13 @@ export function inlineCall(call: CallSite, body: Specialization, facts: Summary)
     ? builder.intrinsic("llvm.stacksave", [], { overloads, name: "savedstack" })
     : null;
 
+  if (restrictions.length > 0) {
+    const domain = selfReferring(module, [body.callee.name]);
+    for (const restriction of restrictions)
+      imposeRestriction(restriction, domain, call, (each) => copy.values.get(each));
+  }
+  const copies = adjustHeaps === null ? [] : copy.blocks.flatMap((each) => [...each]);
+
   const [only] = copy.blocks;
   const isStraight = call.opcode === "call" && copy.blocks.length === 1 && only!.last!.opcode === "ret";
   const next = isStraight ? spliceBefore(call, only!) : branchThrough(call, copy.blocks, `${body.callee.name}.exit`);
@@ -64,6 +82,8 @@ export function inlineCall(call: CallSite, body: Specialization, facts: Summary)
   if (stack !== null) builder.intrinsic("llvm.stackrestore", [stack]);
   for (const alloca of scoped) builder.intrinsic("llvm.lifetime.end", [alloca]);
   if (call.opcode === "call") call.erase();
+  for (const each of copies) if (each.parent !== null) adjustHeaps!(each);
+  promises.forEach(movePromise);
   return copy.changedCalls;
 }
 

@@ -1,6 +1,7 @@
 /** The metadata of one inlined copy of a body. */
 import { type Attachment, type DINode, isNode, type Metadata, type MetadataNode, type Module } from "@wyrm/ir-core";
 import { diLayout, type NodeValue, rawNode } from "@wyrm/ir-core/internal";
+import { HEAP_DOMAIN, selfReferring } from "../../edits/scopes.ts";
 import type { CallSite } from "./legality.ts";
 
 const locationFields = diLayout("DILocation").fields;
@@ -74,9 +75,10 @@ export class InlinedMetadata {
   /** A scope tells accesses apart within one call only, so each copy needs scopes of its own. */
   mapScopes(list: MetadataNode): MetadataNode {
     const renewed = (node: MetadataNode, mapRest: (element: Metadata | null) => Metadata | null): MetadataNode =>
-      this.once(node, () => this.selfReferring(elementsOf(node).slice(1).map(mapRest)));
+      this.once(node, () => selfReferring(this.module, elementsOf(node).slice(1).map(mapRest)));
     const mapDomain = (node: Metadata | null): Metadata | null => (isNode(node) ? renewed(node, (name) => name) : node);
-    const mapScope = (node: Metadata | null): Metadata | null => (isNode(node) ? renewed(node, mapDomain) : node);
+    const mapScope = (node: Metadata | null): Metadata | null =>
+      isNode(node) && !isOfHeap(node) ? renewed(node, mapDomain) : node;
     return this.once(list, () => this.module.tuple(elementsOf(list).map(mapScope)));
   }
 
@@ -86,19 +88,23 @@ export class InlinedMetadata {
     if (!properties.some((each) => isNode(each, "DILocation"))) return loop;
     const mapProperty = (each: Metadata | null): Metadata | null =>
       isNode(each, "DILocation") ? this.mapLocation(each) : each;
-    return this.once(loop, () => this.selfReferring(properties.map(mapProperty).filter((each) => each !== null)));
-  }
-
-  private selfReferring(rest: readonly (Metadata | null)[]): MetadataNode {
-    const node = this.module.tuple([null, ...rest], true);
-    node.setElement(0, node);
-    return node;
+    return this.once(loop, () =>
+      selfReferring(
+        this.module,
+        properties.map(mapProperty).filter((each) => each !== null),
+      ),
+    );
   }
 
   private once(node: MetadataNode, copy: () => MetadataNode): MetadataNode {
     if (!this.copies.has(node)) this.copies.set(node, copy());
     return this.copies.get(node)!;
   }
+}
+
+function isOfHeap(scope: MetadataNode): boolean {
+  const domain = elementsOf(scope)[1];
+  return isNode(domain) && elementsOf(domain)[0] === HEAP_DOMAIN;
 }
 
 function outerOf(location: MetadataNode): MetadataNode | null {

@@ -18,7 +18,7 @@ import type { Family, Rewriter } from "./rewriter.ts";
 
 /** The metadata that is about where an access goes, and not about the value. */
 const accessKinds: ReadonlySet<string> = new Set([
-  ...["tbaa", "alias.scope", "noalias", "nontemporal", "invariant.load"],
+  ...["tbaa", "alias.scope", "noalias", "nontemporal", "invariant.load", "heap"],
   ...["llvm.access.group", "nosanitize", "annotation"],
 ]);
 

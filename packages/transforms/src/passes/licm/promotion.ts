@@ -6,18 +6,22 @@
  * always run by then, or the memory is a stack slot that nothing else knows of.
  */
 import { constantOffsetOf, isSafeToSpeculate, isSimpleAccess, type Location, locationOf } from "@wyrm/analyses";
-import type {
-  BasicBlock,
-  Instruction,
-  LoadInstruction,
-  MetadataNode,
-  StoreInstruction,
-  Type,
-  Value,
+import {
+  type BasicBlock,
+  heapOf,
+  type Instruction,
+  type LoadInstruction,
+  type MetadataNode,
+  type StoreInstruction,
+  setHeap,
+  type Type,
+  type Value,
 } from "@wyrm/ir-core";
-import { createInstruction } from "@wyrm/ir-core/internal";
+import { createInstruction, valueName } from "@wyrm/ir-core/internal";
 import { replaceAndErase } from "../../edits/erase.ts";
+import { Explanation, hasStatedFacts } from "../../edits/explanations.ts";
 import { mergeLocations } from "../../edits/facts.ts";
+import { commonHeapOf } from "../../edits/heaps.ts";
 import { SsaUpdater } from "../../edits/ssa-updater.ts";
 import { hasLifetimeMarkers } from "../lcssa.ts";
 import { groupBy } from "../loop-simplify/route-edges.ts";
@@ -29,7 +33,7 @@ type Access = LoadInstruction | StoreInstruction;
 /** Each exit costs a store for each location. */
 const MAX_EXITS = 16;
 const MAX_SLOT_USES = 200;
-const ALIAS_METADATA = ["tbaa", "alias.scope", "noalias", "invariant.load"];
+const ALIAS_METADATA = ["tbaa", "alias.scope", "noalias", "invariant.load", "heap"];
 
 const typeOf = (access: Access): Type => (access.opcode === "load" ? access.type : access.value.type);
 const isStore = (access: Access): access is StoreInstruction => access.opcode === "store";
@@ -82,7 +86,19 @@ function promote(group: readonly Access[], exits: readonly BasicBlock[], summary
         (other) => !members.has(other) && aliases[query](other, location, loop.header),
       ),
     );
-  if (others("mayModify", described)) return false;
+  const remarkOnObstacle = (outcome: string, verb: "reads" | "writes"): void => {
+    if (!hasStatedFacts(anchor.function!.module)) return;
+    context.remark(anchor, () => {
+      const strangers = [...summary.accesses].filter((other) => !members.has(other));
+      const reasons = described.map((each) => new Explanation(aliases, each, verb, loop.header).blockedBy(strangers));
+      const reason = reasons.find(Boolean);
+      return `${valueName(anchor.pointer)} ${outcome}${reason ? `: ${reason}` : ""}`;
+    });
+  };
+  if (others("mayModify", described)) {
+    remarkOnObstacle("stays in memory", "writes");
+    return false;
+  }
 
   const stores = group.filter(isStore);
   const certain = stores.find((store) => exits.every((exit) => tree.dominates(store.parent!, exit)));
@@ -93,13 +109,20 @@ function promote(group: readonly Access[], exits: readonly BasicBlock[], summary
     (certain === undefined
       ? isOwnSlot(anchor.pointer, tools) && !others("mayModify", bare) && !others("mayRead", bare)
       : !others("mayRead", described));
+  if (!sinksStores) remarkOnObstacle("keeps its stores", "reads");
   if ((!sinksStores && stores.length === group.length) || !summary.spend(loop.blocks.length)) return false;
 
   context.count(sinksStores ? "locations promoted" : "locations promoted for loads only");
   const tag = group.every((access) => access.getMetadata("tbaa") === anchor.getMetadata("tbaa"))
     ? anchor.getMetadata("tbaa")
     : null;
+  const heap = commonHeapOf(group.map(heapOf));
+  context.remark(anchor, () => {
+    const explanation = new Explanation(aliases, described[0]!, "writes", loop.header);
+    return `kept ${valueName(anchor.pointer)} in a register${explanation.allowedPast(summary.writers)}`;
+  });
   const initial = accessLike(anchor, null, summary.sure.has(anchor) ? tag : null);
+  if (summary.sure.has(anchor) && stores.length < group.length) setHeap(initial, heap);
   initial.insertBefore(loop.preheader!.last!);
   const updater = new SsaUpdater(initial.type, "promoted");
   updater.define(initial.parent!, initial);
@@ -108,6 +131,7 @@ function promote(group: readonly Access[], exits: readonly BasicBlock[], summary
     const location = stores.map((store) => store.debugLocation).reduce(mergeLocations);
     for (const exit of exits) {
       const store = accessLike(certain ?? anchor, updater.valueAtStart(exit), certain === undefined ? null : tag);
+      if (certain !== undefined) setHeap(store, heap);
       store.debugLocation = location;
       store.insertBefore(exit.firstNonPhi!);
     }

@@ -21,6 +21,7 @@ import {
 } from "@wyrm/analyses";
 import { hasArgumentAttribute, hasCallAttribute, objectSizeOf } from "@wyrm/analyses/internal";
 import type { AllocaInstruction, AnalysisCache, CallInstruction, Instruction, Value } from "@wyrm/ir-core";
+import { mayUseHeaps } from "@wyrm/ir-core/internal";
 import { beginsLifeOf, isAlloca, isLifetimeMarker, type WriteFinder } from "../../edits/accesses.ts";
 
 /** A temporary with more uses is taken to have other purposes. */
@@ -37,6 +38,8 @@ export function fillInPlace(
   analyses: AnalysisCache,
 ): boolean {
   const fn = copy.function!;
+  // The callee may tag its stores with the temporary's heap, which need not be the destination's.
+  if (mayUseHeaps(fn.module)) return false;
   const layout = fn.module.dataLayout;
   const { pointer: temporary, size } = sourceOf(copy)!;
   const destination = { ...destinationOf(copy)!, access: null };

@@ -4,7 +4,7 @@
  */
 import { intrinsicOf } from "@wyrm/analyses";
 import { BasicBlock, type Constant, type Instruction, isConstant, type Value } from "@wyrm/ir-core";
-import { createInstruction, foldOperation } from "@wyrm/ir-core/internal";
+import { createInstruction, foldOperation, takesValueAttributes } from "@wyrm/ir-core/internal";
 import { destinationFor, incomingValue, redirect, removeIncoming } from "../../edits/cfg.ts";
 import { SsaUpdater } from "../../edits/ssa-updater.ts";
 import { hasWidePhis } from "./limits.ts";
@@ -21,6 +21,8 @@ function copyableBodyOf(block: BasicBlock): Instruction[] | null {
   for (let at = block.firstNonPhi!; at.next !== null; at = at.next) {
     if (body.push(at) > MAX_COPIED || at.isPad || at.opcode === "alloca") return null;
     if (at.opcode === "call" && !intrinsicOf(at)?.startsWith("llvm.lifetime.")) return null;
+    // The promise lasts until this very instruction runs again.
+    if (takesValueAttributes(at) && at.attributes.result.has("noalias")) return null;
   }
   return body;
 }
