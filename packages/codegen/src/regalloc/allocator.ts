@@ -4,6 +4,10 @@ import type { RegisterFile } from "../machine/registers.ts";
 import type { Allocation } from "./allocation.ts";
 import { listLabels } from "./labels.ts";
 import { MoveWriter } from "./move-writer.ts";
+import { Facts } from "./optimizing/facts.ts";
+import { Layout } from "./optimizing/layout.ts";
+import { SpillPlanner } from "./optimizing/spill-planner.ts";
+import { SplittingSweep } from "./optimizing/splitting-sweep.ts";
 import { QuickSweep } from "./quick-sweep.ts";
 import { SpillSlots } from "./spill-slots.ts";
 import { Workspace } from "./workspace.ts";
@@ -19,7 +23,7 @@ export class RegisterAllocator {
   private pipeline: Pipeline | null = null;
 
   constructor(optimize: boolean) {
-    this.createPipeline = optimize ? quickPipeline : quickPipeline;
+    this.createPipeline = optimize ? optimizingPipeline : quickPipeline;
   }
 
   allocate(fn: MachineFunction, registers: RegisterFile): Allocation {
@@ -42,6 +46,29 @@ function quickPipeline(workspace: Workspace): Pipeline {
       slots.assign();
       moves.write();
       listLabels(workspace);
+    },
+  };
+}
+
+function optimizingPipeline(workspace: Workspace): Pipeline {
+  const facts = new Facts(workspace);
+  const sweep = new SplittingSweep(workspace, facts);
+  const slots = new SpillSlots(workspace);
+  const planner = new SpillPlanner(workspace, facts, slots);
+  const moves = new MoveWriter(workspace, slots);
+  const layout = new Layout(workspace, facts);
+  return {
+    workspace,
+    run(): void {
+      facts.compute();
+      sweep.run();
+      slots.reset();
+      planner.placeStores();
+      planner.coalesceSlots();
+      slots.assign();
+      moves.write();
+      listLabels(workspace);
+      layout.arrange();
     },
   };
 }

@@ -47,7 +47,7 @@ export class MoveLog {
     this.storedAtDefinition = filled(this.storedAtDefinition, valueCount, 0);
   }
 
-  add(value: number, from: number, to: number, alsoAtHome = 0): void {
+  add(value: number, from: number, to: number): void {
     const move = this.count++;
     if (move === this.values.length) {
       this.values = grown(this.values, move * 2);
@@ -56,11 +56,16 @@ export class MoveLog {
       this.alsoAtHome = grown(this.alsoAtHome, move * 2);
     }
     this.values[move] = value;
-    this.sources[move] = from;
     this.targets[move] = to;
+    this.setSource(move, from, 0);
+    if (to >= firstSlot) this.spill(ownerOf(to));
+  }
+
+  setSource(move: number, from: number, alsoAtHome: number): void {
+    const value = this.values[move]!;
+    this.sources[move] = from;
     this.alsoAtHome[move] = alsoAtHome;
     if (from >= firstSlot && this.valueKinds[value] === ValueKind.variable) this.spill(value);
-    if (to >= firstSlot) this.spill(ownerOf(to));
   }
 
   spill(value: number): void {

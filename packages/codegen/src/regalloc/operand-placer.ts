@@ -188,6 +188,8 @@ export class OperandPlacer {
       } else if ((rules[input]! & Rule.constraintMask) === Rule.stack) {
         const value = this.valueAt(input);
         const result = this.valueAt(i);
+        const { valueSizes } = this.fn;
+        valueSizes[result] = Math.max(valueSizes[result]!, valueSizes[value]!);
         this.log.add(value, this.sourceOf(value), homeOf(result));
         this.setHome(input, result);
         this.setHome(i, result);
