@@ -1,0 +1,162 @@
+/** Entering a function, calling one and returning. Results that do not fit in registers go through a hidden pointer. */
+import {
+  AttributeList,
+  type CallInstruction,
+  callingConventions,
+  type Instruction,
+  type InvokeInstruction,
+  type IrFunction,
+  type ReturnInstruction,
+} from "@wyrm/ir-core";
+import { quoteString } from "@wyrm/ir-core/internal";
+import type { LowValue } from "../low/function.ts";
+import { CallFlag, Op } from "../low/opcodes.ts";
+import { PartFlag } from "../low/signature.ts";
+import { type PartKey, partKey } from "../low/signature-table.ts";
+import type { LowType } from "../low/types.ts";
+import type { Parts } from "./builder.ts";
+import { incomingValue } from "./edges.ts";
+import { unwindEdge } from "./exceptions.ts";
+import type { Lowering } from "./lowering.ts";
+import { loadParts, storeParts } from "./memory.ts";
+import { addPartKeys, EXTENDED, flagsOf, fromPassed, isPassedAsHeld, passedTypes, toPassed } from "./passing.ts";
+import { unsupported } from "./unsupported.ts";
+
+const NO_TYPES: readonly LowType[] = [];
+
+export function enterFunction(cx: Lowering, fn: IrFunction): void {
+  const { b } = cx;
+  const keys: PartKey[] = [];
+  const results = passedTypes(cx, cx.shapes.of(fn.valueType.result));
+  const isDemoted = !b.target.canReturn(results, fn.callingConvention);
+  if (isDemoted) keys.push(partKey(b.pointerType, PartFlag.StructReturn));
+  for (const argument of fn.arguments)
+    addPartKeys(cx, keys, cx.shapeOf(argument), flagsOf(argument.attributes), argument.attributes);
+  const signature = b.signatures.intern(
+    fn.callingConvention,
+    keys,
+    isDemoted ? NO_TYPES : results,
+    fn.valueType.isVariadic ? keys.length : -1,
+  );
+  b.fn.signature = signature;
+
+  const passed = signature.parameters.map(({ type }, i) => b.emit(Op.Argument, type, 0, 0, 0, i));
+  let next = 0;
+  if (isDemoted) cx.returnArea = passed[next++]!;
+  for (const argument of fn.arguments) {
+    const shape = cx.shapeOf(argument);
+    const { length } = passedTypes(cx, shape);
+    if (isPassedAsHeld(shape)) cx.define(argument.id, passed[next]!);
+    else
+      cx.defineParts(
+        argument.id,
+        fromPassed(cx, shape, passed.slice(next, next + length), flagsOf(argument.attributes)),
+      );
+    next += length;
+  }
+}
+
+export function lowerReturn(cx: Lowering, { returnValue }: ReturnInstruction): void {
+  const { b } = cx;
+  let values: Parts = NO_TYPES;
+  if (returnValue !== null) {
+    const shape = cx.shapeOf(returnValue);
+    if (cx.returnArea >= 0) storeParts(cx, shape, cx.parts(returnValue), cx.returnArea);
+    else if (isPassedAsHeld(shape)) values = [cx.value(returnValue)];
+    else values = toPassed(cx, shape, cx.parts(returnValue), flagsOf(b.fn.source.attributes.result));
+  }
+  b.return(values);
+}
+
+/** After an `invoke`, the open block is its normal successor. After a tail call, no block is open. */
+export function lowerCall(cx: Lowering, call: CallInstruction | InvokeInstruction, callee: LowValue): void {
+  const { b, shapes } = cx;
+  const { operands, attributes, functionType, callingConvention, argumentCount } = call;
+  const declared = call.calledFunction?.attributes ?? AttributeList.empty;
+  const bundle = call.bundles[0];
+  if (bundle !== undefined) unsupported(`the operand bundle ${quoteString(bundle.tag)}`);
+
+  const shape = shapes.of(call.type);
+  const resultTypes = passedTypes(cx, shape);
+  const resultFlags = flagsOf(attributes.result) | flagsOf(declared.result);
+  let flags = call.opcode === "call" ? tailFlags(cx, call, resultFlags) : 0;
+  if (attributes.fn.has("returns_twice") || declared.fn.has("returns_twice")) {
+    flags = CallFlag.ReturnsTwice;
+    b.fn.callsReturnsTwice = true;
+  }
+
+  const keys: PartKey[] = [];
+  const values: LowValue[] = [];
+  const isDemoted = !b.target.canReturn(resultTypes, callingConvention);
+  if (isDemoted) {
+    keys.push(partKey(b.pointerType, PartFlag.StructReturn));
+    values.push(
+      flags & CallFlag.Tail ? cx.returnArea : b.slot(shapes.sizeOf(call.type), shapes.layout.preferredAlign(call.type)),
+    );
+  }
+  let fixedCount = keys.length;
+  for (let i = 0; i < argumentCount; i++) {
+    const argument = operands[i]!;
+    const argumentShape = shapes.of(argument.type);
+    const own = attributes.parameter(i);
+    const ownFlags = flagsOf(own);
+    const allFlags = ownFlags | flagsOf(declared.parameter(i));
+    addPartKeys(cx, keys, argumentShape, allFlags, ownFlags & PartFlag.ByValue ? own : declared.parameter(i));
+    if (isPassedAsHeld(argumentShape)) values.push(cx.value(argument));
+    else for (const part of toPassed(cx, argumentShape, cx.parts(argument), allFlags)) values.push(part);
+    if (i < functionType.parameters.length) fixedCount = keys.length;
+  }
+  const signature = b.signatures.intern(
+    callingConvention,
+    keys,
+    isDemoted ? NO_TYPES : resultTypes,
+    functionType.isVariadic ? fixedCount : -1,
+  );
+
+  if (call.opcode === "call") {
+    b.call(callee, signature, values, flags);
+  } else {
+    const [landing, handlers] = unwindEdge(cx, call);
+    const normal = b.newLabel();
+    b.call(callee, signature, values, flags, handlers);
+    b.edge(normal);
+    b.edge(landing);
+    b.begin(normal);
+  }
+  const results = b.results(signature);
+  if (flags & CallFlag.Tail) b.return(results);
+  else if (isDemoted) cx.defineParts(call.id, loadParts(cx, shape, values[0]!));
+  else if (isPassedAsHeld(shape)) cx.define(call.id, results[0]!);
+  else if (results.length > 0) cx.defineParts(call.id, fromPassed(cx, shape, results, resultFlags));
+}
+
+function isLifetimeEnd(instruction: Instruction): boolean {
+  return instruction.opcode === "call" && (instruction.calledFunction?.name.startsWith("llvm.lifetime.end") ?? false);
+}
+
+/** `CallFlag`s for a call whose result, as it comes back, is all that the function has left to return. */
+function tailFlags(cx: Lowering, call: CallInstruction, resultFlags: number): number {
+  const { tailKind, callingConvention } = call;
+  if (tailKind === null || tailKind === "notail") return 0;
+  if (tailKind === "musttail") return CallFlag.Tail | CallFlag.MustTail;
+  const caller = cx.b.fn.source;
+  const isPromised =
+    callingConvention === callingConventions.tailcc || callingConvention === callingConventions.swifttailcc;
+  if (!cx.b.optimize && !isPromised) return 0;
+  let next = call.next!;
+  while (isLifetimeEnd(next)) next = next.next!;
+  let returned = next.opcode === "ret" ? next.returnValue : undefined;
+  if (next.opcode === "br" && next.condition === null) {
+    // An exit that several paths share.
+    const exit = next.successors[0]!;
+    const phi = exit.first!.opcode === "phi" ? exit.first : null;
+    const last = phi?.next ?? exit.first!;
+    if (last.opcode === "ret") returned = last.returnValue;
+    if (phi !== null && returned === phi) returned = incomingValue(cx, phi, call.parent!);
+  }
+  if (returned !== call && !(returned === null && call.type.kind === "void")) return 0;
+  const wanted = flagsOf(caller.attributes.result) & EXTENDED;
+  if ((wanted & resultFlags) !== wanted || (caller.callingConvention !== callingConvention && cx.returnArea >= 0))
+    return 0;
+  return caller.attributes.fn.getString("disable-tail-calls") === "true" ? 0 : CallFlag.Tail;
+}

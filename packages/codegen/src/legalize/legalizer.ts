@@ -1,0 +1,252 @@
+/**
+ * Turns IR into low IR, in one sweep over each function's blocks in reverse post-order.
+ *
+ *   before: %s = add i128 %x, %y      after: v4 = UAddOverflow.I64 v0, v2
+ *                                            v5 = Flag.I8 v4
+ *                                            v6 = AddCarry.I64 v1, v3, v5
+ *
+ * Every value becomes the machine values that its `Shape` lists, and every operation is written in those that the
+ * `Target` has. The module is not changed. What cannot be compiled is an "unsupported" error at its instruction.
+ */
+import {
+  type BasicBlock,
+  type BranchInstruction,
+  type CallInstruction,
+  type Instruction,
+  type InvokeInstruction,
+  IrError,
+  type IrFunction,
+  type LoadInstruction,
+  type Module,
+  type StoreInstruction,
+} from "@wyrm/ir-core";
+import { quoteName } from "@wyrm/ir-core/internal";
+import type { LowFunction } from "../low/function.ts";
+import { Access, Likely, Op } from "../low/opcodes.ts";
+import type { Target } from "../low/target.ts";
+import { Ty } from "../low/types.ts";
+import { elementAddress, lowerAlloca } from "./addresses.ts";
+import { atomicLoad, atomicStore, atomicUpdate, compareExchange } from "./atomics.ts";
+import { BlockOrder, onlyDestination } from "./block-order.ts";
+import { enterFunction, lowerCall, lowerReturn } from "./calls.ts";
+import { beginBlock, edgeValues } from "./edges.ts";
+import { beginPad } from "./exceptions.ts";
+import { lowerInlineAsm } from "./inline-asm.ts";
+import type { Expansion } from "./intrinsics/expansion.ts";
+import { expansionOf } from "./intrinsics/lookup.ts";
+import { vanishing } from "./intrinsics/system.ts";
+import { Lowering } from "./lowering.ts";
+import { loadParts, storeParts } from "./memory.ts";
+import { lowerOperation } from "./operations.ts";
+import { lowerScalar, NOT_SCALAR } from "./scalar.ts";
+import { lowerIndirectBranch, lowerSwitch } from "./switches.ts";
+import { nextArgument } from "./variadic.ts";
+
+/** A branch that goes one way this many times as often as the other is marked. */
+const LIKELY_RATIO = 16;
+
+export class Legalizer {
+  private readonly cx: Lowering;
+  private readonly order = new BlockOrder();
+  /** For each function that has been called: its expansion, or null if it is no intrinsic. */
+  private readonly expansions = new Map<IrFunction, Expansion | null>();
+  private current: Instruction | null = null;
+
+  /** `optimize` trades compile time for quicker code. */
+  constructor(module: Module, target: Target, { optimize }: { readonly optimize: boolean }) {
+    this.cx = new Lowering(module, target, optimize);
+  }
+
+  /** The low IR of a definition. It is valid until the next call. */
+  lower(fn: IrFunction): LowFunction {
+    this.current = null;
+    try {
+      return this.lowerBody(fn);
+    } catch (error) {
+      if (!(error instanceof IrError) || error.kind !== "unsupported" || error.at !== null) throw error;
+      const offset = (this.current as Instruction | null)?.sourceOffset ?? -1;
+      const problem = `${error.problem} cannot be compiled for ${this.cx.b.target.name}, in function @${quoteName(fn.name)}`;
+      throw new IrError("unsupported", fn.module.origin.locate(offset < 0 ? fn.sourceOffset : offset), problem);
+    }
+  }
+
+  private lowerBody(fn: IrFunction): LowFunction {
+    const { cx, order } = this;
+    const { b } = cx;
+    const entry = fn.entry!;
+    order.compute(fn);
+    cx.reset(fn.valueIdLimit);
+    b.start(fn, fn.blockIdLimit);
+    b.begin(entry.id);
+    enterFunction(cx, fn);
+    const { blocks } = order;
+    for (let i = 0; i < blocks.length; i++) {
+      const block = blocks[i]!;
+      let instruction = block.firstNonPhi;
+      this.current = block.first;
+      if (instruction!.opcode === "landingpad") {
+        b.setLocation(instruction!.debugLocation);
+        beginPad(cx, block);
+        instruction = instruction!.next;
+      } else if (!b.isOpen) {
+        // A switch has no edge to a default that is unreachable, nor a tail call to the exit after it.
+        if (!b.isEntered(block.id)) continue;
+        beginBlock(cx, block);
+      }
+      for (; instruction !== null && b.isOpen; instruction = instruction.next) {
+        this.current = instruction;
+        b.setLocation(instruction.debugLocation);
+        this.lowerInstruction(instruction, blocks[i + 1]);
+      }
+    }
+    return b.finish();
+  }
+
+  private lowerInstruction(instruction: Instruction, nextBlock: BasicBlock | undefined): void {
+    const { cx } = this;
+    const { b } = cx;
+    const { id } = instruction;
+    switch (instruction.opcode) {
+      case "load":
+        this.lowerLoad(instruction);
+        break;
+      case "store":
+        this.lowerStore(instruction);
+        break;
+      case "call":
+        this.lowerAnyCall(instruction);
+        break;
+      case "getelementptr":
+        if (instruction.type.kind === "vector") cx.defineParts(id, lowerOperation(cx, instruction));
+        else cx.define(id, elementAddress(cx, instruction.sourceType, instruction.operands, null));
+        break;
+      case "br":
+        this.lowerBranch(instruction, nextBlock);
+        break;
+      case "alloca":
+        cx.define(id, lowerAlloca(cx, instruction));
+        break;
+      case "ret":
+        lowerReturn(cx, instruction);
+        break;
+      case "invoke":
+        this.lowerAnyCall(instruction);
+        this.goTo(instruction.parent!, instruction.normalDestination, nextBlock);
+        break;
+      case "unreachable":
+        b.terminate(Op.Unreachable);
+        break;
+      default: {
+        const value = lowerScalar(cx, instruction);
+        if (value === NOT_SCALAR) this.lowerRare(instruction);
+        else cx.define(id, value);
+      }
+    }
+  }
+
+  private lowerRare(instruction: Instruction): void {
+    const { cx } = this;
+    const { b } = cx;
+    const { id } = instruction;
+    switch (instruction.opcode) {
+      case "switch":
+        lowerSwitch(cx, instruction);
+        break;
+      case "indirectbr":
+        lowerIndirectBranch(cx, instruction);
+        break;
+      case "resume":
+        b.callLibrary("_Unwind_Resume", [b.resize(cx.parts(instruction.value)[0] ?? b.zero(Ty.I32), b.pointerType)]);
+        b.terminate(Op.Unreachable);
+        break;
+      case "cmpxchg":
+        cx.defineParts(id, compareExchange(cx, instruction));
+        break;
+      case "atomicrmw":
+        cx.defineParts(id, atomicUpdate(cx, instruction));
+        break;
+      case "fence":
+        if (instruction.syncScope === "singlethread") b.emit(Op.Keep, Ty.Void, b.zero(Ty.I32));
+        else b.emit(Op.Fence, Ty.Void, 0, 0, 0, instruction.ordering === "seq_cst" ? 1 : 0);
+        break;
+      case "va_arg":
+        cx.defineParts(id, nextArgument(cx, cx.value(instruction.value), cx.shapeOf(instruction)));
+        break;
+      default:
+        cx.defineParts(id, lowerOperation(cx, instruction));
+    }
+  }
+
+  private lowerLoad(load: LoadInstruction): void {
+    const { cx } = this;
+    const shape = cx.shapes.of(load.type);
+    if (load.ordering !== null) cx.defineParts(load.id, atomicLoad(cx, load));
+    else if (shape.native !== Ty.Void)
+      cx.define(load.id, cx.b.load(shape.native, cx.value(load.operands[0]!), 0, accessOf(load)));
+    else cx.defineParts(load.id, loadParts(cx, shape, cx.value(load.pointer), 0, accessOf(load)));
+  }
+
+  private lowerStore(store: StoreInstruction): void {
+    const { cx } = this;
+    const value = store.operands[0]!;
+    const shape = cx.shapeOf(value);
+    if (store.ordering !== null) atomicStore(cx, store);
+    else if (shape.native !== Ty.Void) cx.b.store(cx.value(value), cx.value(store.operands[1]!), 0, accessOf(store));
+    else storeParts(cx, shape, cx.parts(value), cx.value(store.pointer), 0, accessOf(store));
+  }
+
+  private lowerAnyCall(call: CallInstruction | InvokeInstruction): void {
+    const { cx } = this;
+    const { callee } = call;
+    let expansion = callee.kind === "function" ? this.expansions.get(callee) : null;
+    if (expansion === undefined) {
+      const fn = callee as IrFunction;
+      expansion = fn.isIntrinsic ? expansionOf(fn.name) : null;
+      this.expansions.set(fn, expansion);
+    }
+    if (expansion === vanishing) return;
+    if (expansion !== null) cx.defineParts(call.id, expansion(cx, call, ...call.arguments));
+    else if (callee.kind === "asm") cx.defineParts(call.id, lowerInlineAsm(cx, call, callee));
+    else lowerCall(cx, call, cx.value(callee));
+  }
+
+  private lowerBranch(branch: BranchInstruction, nextBlock: BasicBlock | undefined): void {
+    const { cx } = this;
+    const from = branch.parent!;
+    const only = onlyDestination(branch);
+    if (only !== null) {
+      this.goTo(from, only, nextBlock);
+      return;
+    }
+    const { operands } = branch;
+    const yes = operands[1] as BasicBlock;
+    const no = operands[2] as BasicBlock;
+    cx.b.branch(
+      cx.value(operands[0]!),
+      yes.id,
+      edgeValues(cx, from, yes),
+      no.id,
+      edgeValues(cx, from, no),
+      likelyOf(branch),
+    );
+  }
+
+  /** Jumps, unless the destination comes next and has no other way in: then the open block just goes on. */
+  private goTo(from: BasicBlock, to: BasicBlock, nextBlock: BasicBlock | undefined): void {
+    if (to === nextBlock && this.order.edgeCounts[to.id] === 1 && to.first!.opcode !== "phi") return;
+    this.cx.b.jump(to.id, edgeValues(this.cx, from, to));
+  }
+}
+
+function accessOf({ isVolatile, align }: LoadInstruction | StoreInstruction): number {
+  return (isVolatile ? Access.Volatile : 0) | (align >= 16 ? Access.Aligned16 : 0);
+}
+
+function likelyOf(branch: BranchInstruction): number {
+  const profile = branch.getMetadata("prof");
+  if (profile?.kind !== "tuple" || profile.elements[0] !== "branch_weights") return Likely.Unknown;
+  const [first = 0, second = 0] = profile.elements.flatMap((item) =>
+    typeof item === "object" && item?.kind === "int" ? Number(item.unsigned) : [],
+  );
+  return first > second * LIKELY_RATIO ? Likely.First : second > first * LIKELY_RATIO ? Likely.Second : Likely.Unknown;
+}
