@@ -8,7 +8,8 @@ import { filled } from "../machine/arrays.ts";
 import { InstructionFlag, Rule, ruleShift, ValueKind } from "../machine/machine-function.ts";
 import { lowestOf } from "../machine/registers.ts";
 import { homeOf } from "./move-log.ts";
-import { OperandPlacer, type Policy } from "./operand-placer.ts";
+import { OperandPlacer } from "./operand-placer.ts";
+import type { Policy } from "./shuffle.ts";
 import type { Workspace } from "./workspace.ts";
 
 export class QuickSweep implements Policy {

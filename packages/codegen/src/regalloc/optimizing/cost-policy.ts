@@ -2,7 +2,7 @@
 import { filled, grown } from "../../machine/arrays.ts";
 import { ValueKind } from "../../machine/machine-function.ts";
 import { highestOf, lowestOf } from "../../machine/registers.ts";
-import type { Policy } from "../operand-placer.ts";
+import type { Policy } from "../shuffle.ts";
 import type { Workspace } from "../workspace.ts";
 import type { Facts } from "./facts.ts";
 import { Hints } from "./hints.ts";

@@ -6,7 +6,7 @@
  */
 import { filled, grown } from "../../machine/arrays.ts";
 import { Rule, ValueKind } from "../../machine/machine-function.ts";
-import { countOf, isRegister, lowestOf } from "../../machine/registers.ts";
+import { countOf, isRegister } from "../../machine/registers.ts";
 import { argumentCountOf } from "../lifetimes.ts";
 import type { Workspace } from "../workspace.ts";
 import type { Boundaries } from "./boundaries.ts";
