@@ -29,9 +29,11 @@ function threadStarter(): string {
 }
 
 /** Only LLVM's back end runs, and none of its optimiser. */
-export function executableOf(module: Module, level: "-O0" | "-O2"): string {
-  const flags = [level, "-Xclang", "-disable-llvm-passes", "-pthread", threadStarter(), "-xir"];
-  return compiled(module.name, "clang-22", flags, printModule(module));
+export function executableOf(module: Module, level: "-O0" | "-O2", runtime?: Module): string {
+  const flags = [level, "-Xclang", "-disable-llvm-passes", "-xir"];
+  const objects = [threadStarter()];
+  if (runtime !== undefined) objects.push(compiled(runtime.name, "clang-22", ["-c", ...flags], printModule(runtime)));
+  return compiled(module.name, "clang-22", [...objects, "-pthread", ...flags], printModule(module));
 }
 
 export function twinOf(name: Benchmark, kind: "shared_ptr" | "manual", size: number): string {

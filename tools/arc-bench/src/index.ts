@@ -4,7 +4,7 @@ import { DataLayout, Module } from "@wyrm/ir-core";
 import { compile } from "./front-end.ts";
 
 /** Each program, with the size at which it is timed. Only `pipeline` needs more of the C library than `printf`. */
-export const sizes = { trees: 250, rbtree: 200, lists: 1500, interpreter: 600, graph: 1000, pipeline: 300 } as const;
+export const sizes = { trees: 80, rbtree: 50, lists: 500, interpreter: 150, graph: 200, pipeline: 100 } as const;
 export type Benchmark = keyof typeof sizes;
 export const benchmarks = Object.keys(sizes) as Benchmark[];
 

@@ -25,11 +25,11 @@ function printCounts(names: Benchmark[]): void {
   }
 }
 
-function printTimes(names: Benchmark[], { runs }: { runs: string }): void {
+function printTimes(names: Benchmark[], { runs, recycling }: { runs: string; recycling: boolean }): void {
   const twins = ["shared_ptr", "manual"] as const;
   const pairs = forms.flatMap((form) => twins.map((twin) => [form, twin] as const));
   const rows = names.map((name) => {
-    const times = timesOf(name, Number(runs), {});
+    const times = timesOf(name, Number(runs), { recycling });
     const ratios = pairs.map(([form, twin]) => times[form] / times[twin]);
     const milliseconds = twins.map((twin) => (1000 * times[twin]).toFixed(0));
     return { ratios, cells: [name, ...milliseconds, ...ratios.map((ratio) => ratio.toFixed(2))] };
@@ -62,6 +62,7 @@ const command = (name: string, description: string): Command =>
 command("counts", "count the operations executed before and after rc-opt").action(printCounts);
 command("times", "time the optimised programs beside their twins")
   .option("--runs <n>", "how many runs to take the best of", "3")
+  .option("--no-recycling", "have the runtime call malloc and free for every object")
   .action(printTimes);
 command("emit", "write the front end's IR")
   .requiredOption("--out-dir <folder>")

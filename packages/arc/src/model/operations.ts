@@ -1,16 +1,17 @@
 /** The one table of reference-counting operations. Passes ask for a trait and do not list names. */
+
 import {
   AttributeList,
   type Builder,
   type CallInstruction,
   type FunctionType,
-  IrError,
   type IrFunction,
   type Module,
   memoryAttribute,
   type Operand,
   type Value,
 } from "@wyrm/ir-core";
+import { refusal } from "./refusal.ts";
 
 interface Traits {
   readonly result: "ptr" | "void";
@@ -147,8 +148,11 @@ export function functionNamed(
   if (known === null) return Object.assign(module.addFunction(symbol, signature), { attributes });
   if (known.kind === "function" && known.valueType === signature) return known;
   const found = known.kind === "function" ? `has type ${known.valueType}` : "is not a function";
-  const at = module.origin.locate(known.sourceOffset);
-  throw new IrError("invalid", at, `@${symbol.replace(VERBATIM, "")} must have type ${signature}, but it ${found}`);
+  throw refusal(
+    module,
+    known.sourceOffset,
+    `@${symbol.replace(VERBATIM, "")} must have type ${signature}, but it ${found}`,
+  );
 }
 
 /** The module's declaration of an operation, which is added if need be. */

@@ -1,15 +1,17 @@
 /** Conventions that C spells as `__attribute__((annotate("rc.sig=ob>o")))`. */
+
 import {
   type Constant,
   constantAggregate,
   type GlobalVariable,
-  IrError,
+  type IrError,
   type IrFunction,
   isCall,
   type Module,
   textOfBytes,
 } from "@wyrm/ir-core";
 import { setParameterConvention, setResultConvention } from "../model/conventions.ts";
+import { refusal } from "../model/refusal.ts";
 
 const PREFIX = "rc.sig=";
 const SIGNATURE = /^([ob-]*)>(o|b\d+|-)$/;
@@ -42,9 +44,9 @@ export function importAnnotations(module: Module): number {
   for (const entry of ours) {
     const [fn, signature] = [entry.operands[0]!, signatureIn(entry)!];
     const fail = (problem: string): IrError => {
-      const at = module.origin.locate(("sourceOffset" in fn ? fn : table).sourceOffset);
+      const at = ("sourceOffset" in fn ? fn : table).sourceOffset;
       const where = "name" in fn ? ` on @${fn.name}` : "";
-      return new IrError("invalid", at, `the annotation ${JSON.stringify(PREFIX + signature)}${where} ${problem}`);
+      return refusal(module, at, `the annotation ${JSON.stringify(PREFIX + signature)}${where} ${problem}`);
     };
     if (fn.kind !== "function") throw fail("is not on a function");
     if ((seen.get(fn) ?? signature) !== signature) throw fail(`contradicts "${PREFIX}${seen.get(fn)}"`);

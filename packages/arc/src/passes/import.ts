@@ -7,11 +7,13 @@
  * Operations get their plain names and their attributes, and `rc.sig=` annotations become conventions. An operation
  * of the wrong type and a convention that cannot hold are errors. Cost: one walk of the module.
  */
+
 import {
   type AnyCallInstruction,
+  AttributeList,
   type Change,
   type FunctionType,
-  IrError,
+  type IrError,
   type IrFunction,
   isCall,
   type Module,
@@ -19,7 +21,7 @@ import {
   type PassContext,
 } from "@wyrm/ir-core";
 import { invokeToCall, removeUnreachableBlocks } from "@wyrm/transforms/internal";
-import { hasConventions, parameterConvention, resultConvention } from "../model/conventions.ts";
+import { BORROWED, hasConventions, OWNED, parameterConvention, resultConvention } from "../model/conventions.ts";
 import {
   allOperations,
   attributesOf,
@@ -30,6 +32,7 @@ import {
   signatureOf,
   VERBATIM,
 } from "../model/operations.ts";
+import { refusal } from "../model/refusal.ts";
 import { hasAnnotations, importAnnotations } from "./annotations.ts";
 
 export const rcImport: ModulePass = { name: "rc-import", unit: "module", run };
@@ -81,6 +84,7 @@ function importCalls(fn: IrFunction): void {
     if (call.calledFunction === null || call.opcode === "callbr") {
       throw invalidAt(call, fn, `@${callee.name} must be called as ${callee.valueType}, in @${fn.name}`);
     }
+    call.attributes = withoutFalseClaims(call.attributes);
     if (call.opcode !== "invoke") continue;
     invokeToCall(call);
     hasLostEdges = true;
@@ -88,10 +92,24 @@ function importCalls(fn: IrFunction): void {
   if (hasLostEdges) removeUnreachableBlocks(fn);
 }
 
+/** Any of these would let an optimiser see through an operation, or delete it. */
+function withoutFalseClaims(list: AttributeList): AttributeList {
+  const fn = list.fn.without("willreturn", "memory", "speculatable");
+  return new AttributeList(
+    fn,
+    list.result,
+    list.parameters.map((set) => set.without("returned")),
+  );
+}
+
 function checkConventions(holder: IrFunction | AnyCallInstruction, signature: FunctionType, fn: IrFunction): void {
   const what = holder === fn ? `@${fn.name}` : `a call in @${fn.name}`;
   const types = holder.kind === "function" ? signature.parameters : holder.arguments.map(({ type }) => type);
   const { ptr } = fn.module.context;
+  const sets = [holder.attributes.result, ...holder.attributes.parameters];
+  if (sets.some((set) => set.getString(OWNED) !== undefined && set.getString(BORROWED) !== undefined)) {
+    throw invalidAt(holder, fn, `a parameter or the result of ${what} is both owned and borrowed`);
+  }
   for (const [index, type] of types.entries()) {
     if (parameterConvention(holder, index) === null || type === ptr) continue;
     throw invalidAt(holder, fn, `parameter ${index} of ${what} has type ${type}, so it cannot be owned or borrowed`);
@@ -111,5 +129,5 @@ function checkConventions(holder: IrFunction | AnyCallInstruction, signature: Fu
 }
 
 function invalidAt(subject: IrFunction | AnyCallInstruction, fn: IrFunction, problem: string): IrError {
-  return new IrError("invalid", fn.module.origin.locate(subject.sourceOffset), problem);
+  return refusal(fn.module, subject.sourceOffset, problem);
 }

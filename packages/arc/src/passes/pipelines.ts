@@ -4,7 +4,7 @@ import { type Pipeline, passes, pipelines, runPipeline } from "@wyrm/transforms"
 import { rcLocalize } from "../localize/localize.ts";
 import { rcLower, rcLowerInline } from "../lower/lower.ts";
 import { rcImport, usesArc } from "./import.ts";
-import { rcRuntime, rcRuntimeChecking, rcRuntimeLogging } from "./runtime.ts";
+import { rcRuntime, rcRuntimeChecking, rcRuntimeLogging, rcRuntimeMalloc } from "./runtime.ts";
 import { rcVerify, rcVerifyUnoptimized } from "./verify.ts";
 
 /** What follows simplification: make counts nonshared, remove them, and drop what that left unused. */
@@ -36,6 +36,7 @@ export const arcPasses = {
   "rc-lower": rcLower,
   "rc-lower-inline": rcLowerInline,
   "rc-runtime": rcRuntime,
+  "rc-runtime-malloc": rcRuntimeMalloc,
   "rc-runtime-checking": rcRuntimeChecking,
   "rc-runtime-logging": rcRuntimeLogging,
 } as const satisfies Record<string, ModulePass>;

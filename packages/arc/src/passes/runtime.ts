@@ -7,5 +7,6 @@ function linking(name: string, options: RuntimeOptions): ModulePass {
 }
 
 export const rcRuntime: ModulePass = linking("rc-runtime", {});
+export const rcRuntimeMalloc: ModulePass = linking("rc-runtime-malloc", { recycling: false });
 export const rcRuntimeChecking: ModulePass = linking("rc-runtime-checking", { checking: true });
 export const rcRuntimeLogging: ModulePass = linking("rc-runtime-logging", { logDrops: true });

@@ -2,18 +2,12 @@
  * Checks ownership, and refuses a module that breaks the rules. The verifier follows values and not memory, so stack
  * slots are promoted first, in `optnone` functions too. Cost: that of `sroa` and of the verifier.
  */
-import {
-  type Change,
-  IrError,
-  type IrFunction,
-  isCall,
-  type Module,
-  type ModulePass,
-  type PassContext,
-} from "@wyrm/ir-core";
+
+import { type Change, type IrFunction, isCall, type Module, type ModulePass, type PassContext } from "@wyrm/ir-core";
 import { passes } from "@wyrm/transforms";
 import { hasConventions } from "../model/conventions.ts";
 import { operationOf } from "../model/operations.ts";
+import { refusal } from "../model/refusal.ts";
 import { verifyOwnership } from "../ownership/verify.ts";
 import { rcImport } from "./import.ts";
 
@@ -39,7 +33,7 @@ function verify(module: Module, context: PassContext, isHeldToRules: (fn: IrFunc
   const faults = verifyOwnership(module);
   const strict = new Set([...new Set(faults.map((fault) => fault.function))].filter(isHeldToRules));
   const [first, ...others] = faults.filter((fault) => strict.has(fault.function));
-  if (first !== undefined) throw new IrError("invalid", first.at, first.problem, others);
+  if (first !== undefined) throw refusal(module, first.at, first.problem, others);
   for (const fault of faults) {
     context.remark(fault.function, () => `taken for optimised code, which need not verify: ${fault.problem}`);
   }

@@ -106,7 +106,8 @@ export class Counting {
   private release(e: Emitter, object: Value, count: Count, mode: Mode): void {
     e.returnIf(e.isNull(object));
     e.returnIf(e.icmp("ne", this.update(e, object, count, mode, -1), 0));
-    e.call(count === "strong" ? this.tearDown() : this.end(), [object]);
+    if (count === "weak") this.end(e, object);
+    else e.call(this.tearDown(), [object], { tailKind: "tail" });
   }
 
   private link(e: Emitter, owner: Value, value: Value): void {
@@ -152,7 +153,7 @@ export class Counting {
       e.when(e.icmp("ne", e.loadCount(object, "weak", "acquire"), 1), () =>
         e.returnIf(e.icmp("ne", this.update(e, object, "weak", "tested", -1), 0)),
       );
-      e.call(this.end(), [object]);
+      this.end(e, object);
     });
   }
 
@@ -174,7 +175,7 @@ export class Counting {
     const dropCurrent = (): Value => {
       const object = e.load(current);
       e.callHook(e.descriptorField(e.descriptorOf(object), "drop"), object);
-      e.call(this.end(), [object]);
+      this.end(e, object);
       return e.icmp("ne", e.load(stack), stack);
     };
     e.repeat(dropCurrent, () => {
@@ -187,16 +188,14 @@ export class Counting {
     e.store(e.null, stack);
   }
 
-  /** `end(object)` returns the storage. */
-  private end(): IrFunction {
-    return this.shop.helper("end", ["void", "ptr"], (e, object) => {
-      this.observer?.ended(e, object);
-      const hook = e.descriptorField(e.descriptorOf(object), "free");
-      e.when(
-        e.isNull(hook),
-        () => this.storage.giveBack(e, object),
-        () => e.callHook(hook, object),
-      );
-    });
+  /** Returns the storage. */
+  private end(e: Emitter, object: Value): void {
+    this.observer?.ended(e, object);
+    const hook = e.descriptorField(e.descriptorOf(object), "free");
+    e.when(
+      e.isNull(hook),
+      () => this.storage.giveBack(e, object),
+      () => e.callHook(hook, object),
+    );
   }
 }

@@ -4,6 +4,7 @@ import { clearInferredAttributes } from "../model/inferred-attributes.ts";
 import { allOperations, declare, type Operation } from "../model/operations.ts";
 import { Checks } from "./checking.ts";
 import { Counting } from "./counting.ts";
+import { canRecycle, Recycler } from "./recycling.ts";
 import { libraryStorage } from "./storage.ts";
 import { type Sanitizer, sanitizers, Workshop } from "./workshop.ts";
 
@@ -13,6 +14,8 @@ export interface RuntimeOptions {
   readonly checking?: boolean;
   /** Check, and also print a line whenever an object dies. */
   readonly logDrops?: boolean;
+  /** With false, storage goes straight back to `free`. Otherwise, on 64-bit Linux, each thread keeps some for reuse. */
+  readonly recycling?: boolean;
   /** The attributes for the runtime's functions. The default is those that the module's functions have. */
   readonly sanitizers?: readonly ("sanitize_address" | "sanitize_thread")[];
 }
@@ -38,9 +41,10 @@ function sanitizersOf({ functions }: Module): Sanitizer[] {
 export function linkRuntime(module: Module, options: RuntimeOptions = {}): boolean {
   if (hasRuntime(module)) return false;
   const shop = new Workshop(module, options.sanitizers ?? sanitizersOf(module));
-  const storage = libraryStorage(shop);
-  const checks = options.checking || options.logDrops ? new Checks(shop, storage, options.logDrops ?? false) : null;
-  const counting = new Counting(shop, checks ?? storage, checks);
+  const { logDrops = false, checking = false, recycling = true } = options;
+  const checks = checking || logDrops ? new Checks(shop, libraryStorage(shop), logDrops) : null;
+  const storage = checks ?? (recycling && canRecycle(shop) ? new Recycler(shop) : libraryStorage(shop));
+  const counting = new Counting(shop, storage, checks);
   const defined = allOperations.flatMap((operation) => define(shop, operation, counting, checks));
   if (checks === null) return true;
   checks.exportReports();
@@ -56,6 +60,9 @@ function define(shop: Workshop, operation: Operation, counting: Counting, checks
     counting.bodies[operation.name](e, ...operands);
     if (operation.forwards) e.ret(operands[0]);
   });
+  // Callers have been told that the result is new memory, which they would see through if it were recycled in place.
+  if (operation.name === "alloc")
+    lowered.attributes = lowered.attributes.with("fn", "noinline").with("result", "noalias", "nonnull");
   const unlowered = shop.export(declare(shop.module, operation).name, signature, (e) => {
     const call = e.call(lowered, e.function.arguments, { tailKind: "tail" });
     if (operation.result === "ptr") e.ret(call);
