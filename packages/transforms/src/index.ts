@@ -1,5 +1,6 @@
 export { type LinkOptions, linkModules } from "./linker/link-modules.ts";
 export { passes } from "./pass-table.ts";
+export { exportStock } from "./passes/export-stock.ts";
 export { internalizeExcept } from "./passes/internalize.ts";
 export { parsePipeline } from "./runner/parse-pipeline.ts";
 export { pipelines } from "./runner/pipelines.ts";

@@ -5,7 +5,7 @@ import { dse } from "./passes/dse.ts";
 import { earlyCse } from "./passes/early-cse.ts";
 import { afterExpansion, expandNoAlias } from "./passes/expand-noalias.ts";
 import { exportHeaps } from "./passes/export-heaps.ts";
-import { exportStock } from "./passes/export-stock.ts";
+import { exportStockPass } from "./passes/export-stock.ts";
 import { functionAttrs } from "./passes/function-attrs.ts";
 import { globaldce } from "./passes/globaldce.ts";
 import { globalopt } from "./passes/globalopt.ts";
@@ -35,7 +35,7 @@ export const passes = {
   "early-cse": afterExpansion(earlyCse),
   "expand-noalias": expandNoAlias,
   "export-heaps": exportHeaps,
-  "export-stock": exportStock,
+  "export-stock": exportStockPass,
   "function-attrs": functionAttrs,
   globaldce,
   globalopt,

@@ -6,8 +6,6 @@ import { createInstruction } from "@wyrm/ir-core/internal";
 import { simplifyInstruction } from "../simplify/simplify.ts";
 import { destinationFor } from "./cfg.ts";
 
-export const SCOPE_DECLARATION = "llvm.experimental.noalias.scope.decl";
-
 /** Whether a second copy of an instruction may exist, with phis that choose between the results. */
 export function mayCopy(instruction: Instruction): boolean {
   const { opcode, type } = instruction;

@@ -16,8 +16,7 @@ import {
   type Value,
 } from "@wyrm/ir-core";
 import { valueName } from "@wyrm/ir-core/internal";
-import { SCOPE_DECLARATION } from "./copier.ts";
-import { addScopes, selfReferring } from "./scopes.ts";
+import { addScopes, SCOPE_DECLARATION, selfReferring } from "./scopes.ts";
 
 /** Each costs a walk of the function, and a place in most of its lists of scopes. */
 export const MAX_RESTRICTIONS = 32;

@@ -9,7 +9,8 @@ import {
   type MetadataTuple,
   type Module,
 } from "@wyrm/ir-core";
-import { SCOPE_DECLARATION } from "./copier.ts";
+
+export const SCOPE_DECLARATION = "llvm.experimental.noalias.scope.decl";
 
 /** The name of the domain whose scopes stand for heaps. They hold everywhere, so copied code keeps them. */
 export const HEAP_DOMAIN = "wyrm.heaps";

@@ -11,6 +11,7 @@
  */
 import { factsOf, type ValueFacts } from "@wyrm/analyses";
 import {
+  AnalysisCache,
   type Attribute,
   AttributeList,
   Builder,
@@ -37,7 +38,12 @@ import { expandIn } from "./expand-noalias.ts";
 
 const LIFETIME_BUDGET = 10_000;
 
-export const exportStock: ModulePass = { name: "export-stock", unit: "module", run };
+export const exportStockPass: ModulePass = { name: "export-stock", unit: "module", run };
+
+/** The pass `export-stock` on its own, for a program that needs no other. The module must be valid. */
+export function exportStock(module: Module): void {
+  run(module, { analyses: new AnalysisCache(), count() {}, remark() {} });
+}
 
 function run(module: Module, context: PassContext): Change {
   let change: Change = "none";

@@ -18,8 +18,9 @@ import {
   poisonOf,
 } from "@wyrm/ir-core";
 import { incomingValue, mergeIntoPredecessor, removeIncoming, solePredecessor } from "../edits/cfg.ts";
-import { Copier, mayCopy, SCOPE_DECLARATION, sizeOf } from "../edits/copier.ts";
+import { Copier, mayCopy, sizeOf } from "../edits/copier.ts";
 import { eraseWithOperands, isDead, replaceAndErase } from "../edits/erase.ts";
+import { SCOPE_DECLARATION } from "../edits/scopes.ts";
 import { blockOfUse, closeLoops, reopenLoops } from "./lcssa.ts";
 import { createPhi } from "./loop-simplify/route-edges.ts";
 import { loopsToVisit, simplifyLoops } from "./loop-simplify.ts";

@@ -58,7 +58,8 @@ export interface RunOptions {
 
 /**
  * Runs passes on a current module, in place. Functions marked `optnone` or `naked` are left alone. Throws an
- * `IrError`: `invalid` if the module does not verify, and `internal`, naming the pass, if one fails.
+ * `IrError`: `invalid` if the module does not verify, and `internal`, naming the pass, if one fails. A pass
+ * may refuse its input by throwing `unsupported`, or `invalid` with a position.
  */
 export function runPipeline(module: Module, pipeline: Pipeline, options: RunOptions = {}): void {
   const [fault, ...others] = options.isVerified ? [] : verifyModule(module);
@@ -69,6 +70,11 @@ export function runPipeline(module: Module, pipeline: Pipeline, options: RunOpti
 
 function mayOptimize(fn: IrFunction): boolean {
   return fn.isInModule && !fn.isDeclaration && !fn.attributes.fn.has("optnone") && !fn.attributes.fn.has("naked");
+}
+
+/** A misuse of the IR's own API is `invalid` too, but has no position. */
+function isAboutInput(error: unknown): boolean {
+  return error instanceof IrError && (error.kind === "unsupported" || (error.kind === "invalid" && error.at !== null));
 }
 
 class Runner implements PassContext {
@@ -146,7 +152,7 @@ class Runner implements PassContext {
     try {
       change = run();
     } catch (error) {
-      if (error instanceof IrError && error.kind === "unsupported") throw error;
+      if (isAboutInput(error)) throw error;
       throw this.blame(step, `failed: ${error instanceof IrError ? error.problem : String(error)}`, error);
     }
     if (change !== "none") for (const unit of functions ?? [this.module]) this.settle(unit, change);

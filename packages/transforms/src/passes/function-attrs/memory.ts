@@ -21,7 +21,7 @@ import {
   type Value,
 } from "@wyrm/ir-core";
 import { isAlloca, isVolatile } from "../../edits/accesses.ts";
-import { SCOPE_DECLARATION } from "../../edits/copier.ts";
+import { SCOPE_DECLARATION } from "../../edits/scopes.ts";
 import { type Cycle, isOrdered, memberCalledBy } from "./cycle.ts";
 
 const ARGUMENTS = effectsOn("argmem");

@@ -10,7 +10,7 @@ import {
   mayWriteMemory,
 } from "@wyrm/analyses";
 import type { DataLayout, DominatorTree, Instruction, PassContext } from "@wyrm/ir-core";
-import { SCOPE_DECLARATION } from "../../edits/copier.ts";
+import { SCOPE_DECLARATION } from "../../edits/scopes.ts";
 
 const BASE_BUDGET = 500;
 const BUDGET_PER_INSTRUCTION = 16;
