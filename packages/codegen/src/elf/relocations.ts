@@ -16,6 +16,7 @@ export interface ElfTarget {
   readonly relative: Readonly<Record<number, number>>;
   /** As the 32-bit relative one, but it may lead to a stub. */
   readonly viaStub: number;
+  readonly viaStubName: string;
 }
 
 export interface ElfRelocation {

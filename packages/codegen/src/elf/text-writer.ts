@@ -1,10 +1,11 @@
 /** An ELF object as the directives that GNU as and LLVM's assembler both take. */
 import { bytesOfText, type Comdat, IrError } from "@wyrm/ir-core";
 import { quoteString } from "@wyrm/ir-core/internal";
-import { ByteWriter } from "../data/byte-writer.ts";
+import { alignUp, ByteWriter } from "../data/byte-writer.ts";
 import { DATA_VIA_STUB, type Relocation } from "../object/fragment.ts";
 import { ObjectWriter, type Section, type SectionKind } from "../object/sections.ts";
 import { linkerNameOf, type ObjectSymbol, type SymbolTable } from "../object/symbols.ts";
+import type { ElfTarget } from "./relocations.ts";
 
 const CHUNK_LENGTH = 1 << 16;
 const BYTES_PER_LINE = 48;
@@ -35,6 +36,8 @@ export class TextSection implements Section {
   readonly comdat: Comdat | null;
   readonly directive: string;
   private readonly writer: TextWriter;
+  /** Instructions are not counted, so offsets are right only in a section without code. */
+  private size = 0;
 
   constructor(writer: TextWriter, kind: SectionKind, comdat: Comdat | null, variant: number) {
     this.writer = writer;
@@ -54,11 +57,13 @@ export class TextSection implements Section {
   }
 
   align(bytes: number): void {
+    this.size = alignUp(this.size, bytes);
     if (bytes > 1) this.line(`\t.p2align\t${Math.log2(bytes)}`);
   }
 
   define(symbol: ObjectSymbol): void {
     symbol.section = this;
+    symbol.offset = this.size;
     this.writer.enter(this);
     this.writer.describe(symbol);
     this.line(`${this.writer.nameOf(symbol)}:`);
@@ -66,18 +71,30 @@ export class TextSection implements Section {
 
   add(bytes: Uint8Array, relocations: readonly Relocation[] = [], total = bytes.length): void {
     let done = 0;
-    for (const { offset, size, kind, symbol, addend, minus } of relocations) {
-      this.addPlain(bytes.subarray(done, offset));
-      const taken = minus === null ? "" : `-${minus === "field" ? "." : this.writer.nameOf(minus)}`;
-      const target = `${this.writer.nameOf(symbol)}${kind === DATA_VIA_STUB ? "@PLT" : ""}`;
-      this.line(`\t${DATA_DIRECTIVES[size]}\t${target}${taken}${signed(addend)}`);
-      done = offset + size;
+    for (const relocation of relocations) {
+      this.addPlain(bytes.subarray(done, relocation.offset));
+      this.addField(relocation);
+      done = relocation.offset + relocation.size;
     }
     this.addPlain(bytes.subarray(done));
+    this.size += total - bytes.length;
     if (total > bytes.length) this.line(`\t.zero\t${total - bytes.length}`);
   }
 
+  private addField(relocation: Relocation): void {
+    const { size, kind, symbol, addend, minus } = relocation;
+    if (kind === DATA_VIA_STUB) {
+      this.define(this.writer.stubField(relocation));
+      this.line(`\t.zero\t${size}`);
+    } else {
+      const taken = minus === null ? "" : `-${minus === "field" ? "." : this.writer.nameOf(minus)}`;
+      this.line(`\t${DATA_DIRECTIVES[size]}\t${this.writer.nameOf(symbol)}${taken}${signed(addend)}`);
+    }
+    this.size += size;
+  }
+
   private addPlain(bytes: Uint8Array): void {
+    this.size += bytes.length;
     for (let start = 0; start < bytes.length; ) {
       let end = start;
       while (end < bytes.length && bytes[end] === 0) end++;
@@ -95,14 +112,17 @@ export class TextSection implements Section {
 }
 
 export class TextWriter extends ObjectWriter<TextSection> {
+  private readonly target: ElfTarget;
   private readonly symbols: SymbolTable;
+  private readonly stubFields = new Map<ObjectSymbol, Relocation>();
   private readonly out = new ByteWriter();
   private readonly names = new Map<ObjectSymbol, string>();
   private pending = "";
   private current: TextSection | null = null;
 
-  constructor(symbols: SymbolTable, sourceName: string) {
+  constructor(target: ElfTarget, symbols: SymbolTable, sourceName: string) {
     super();
+    this.target = target;
     this.symbols = symbols;
     this.line(`\t.file\t${quoteBytes(bytesOfText(sourceName.replaceAll("\0", "")))}`);
   }
@@ -145,7 +165,18 @@ export class TextWriter extends ObjectWriter<TextSection> {
     this.line(`\t.set\t${this.nameOf(symbol)}, ${this.nameOf(base)}${signed(offset)}`);
   }
 
+  /** The two assemblers share no expression for a stub's distance, so it is spelled out once all offsets are known. */
+  stubField(relocation: Relocation): ObjectSymbol {
+    const field = this.symbols.temporary("field");
+    this.stubFields.set(field, relocation);
+    return field;
+  }
+
   finish(): Uint8Array {
+    for (const [field, { symbol, addend, minus }] of this.stubFields) {
+      const value = this.nameOf(symbol) + signed(Number(addend) + field.offset - (minus as ObjectSymbol).offset);
+      (field.section as TextSection).line(`\t.reloc\t${this.nameOf(field)}, ${this.target.viaStubName}, ${value}`);
+    }
     for (const symbol of this.symbols.all) {
       const { section, binding, visibility, commonAlign, size } = symbol;
       if (section !== null) continue;

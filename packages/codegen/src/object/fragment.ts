@@ -14,7 +14,7 @@ export interface Relocation {
 }
 
 export const DATA = 0;
-/** As `DATA`, but a stub may stand for a function of another shared object. */
+/** As `DATA`, in a section without code and less a symbol of that section. A stub may stand for a function of another shared object. */
 export const DATA_VIA_STUB = -1;
 
 /** Bytes with relocations, in the order of their offsets, ready to be added to a section. */

@@ -128,7 +128,8 @@ export class ModuleData<S extends Section> {
       if (target.threadLocal !== null || (minus !== null && minus.threadLocal !== null))
         throw unsupportedIn(owner, "the address of a thread-local variable is not known before the program runs");
       const symbol = this.symbols.of(target);
-      const kind = allowsStub && minus !== null && size === 4 && symbol.needsGot ? DATA_VIA_STUB : DATA;
+      const isTableEntry = size === 4 && owner.kind === "variable" && minus?.kind === "variable";
+      const kind = allowsStub && isTableEntry && symbol.needsGot ? DATA_VIA_STUB : DATA;
       const relocation = { offset, size, kind, symbol, addend, minus: minus && this.symbols.of(minus) };
       if (minus !== null) this.differences.push({ owner, section, relocation });
       return relocation;

@@ -15,4 +15,5 @@ export const elfTarget: ElfTarget = {
   absolute: { 1: 14, 2: 12, 4: 10, 8: 1 },
   relative: { 1: 15, 2: 13, 4: PC32, 8: 24 },
   viaStub: PLT32,
+  viaStubName: "R_X86_64_PLT32",
 };

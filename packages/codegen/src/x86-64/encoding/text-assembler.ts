@@ -8,7 +8,7 @@ import { AssemblerBase, NO_REFERENCE, RIP } from "./assembler-base.ts";
 import { TO_LABEL } from "./code-buffer.ts";
 import { type Form, forms, isFixedOperand, NONE, signedImmediate } from "./forms.ts";
 import { conditionNames, MEMORY, NO_REGISTER, XMM0 } from "./operands.ts";
-import { GOTPCREL, GOTTPOFF, PC32, TLSGD, TPOFF32 } from "./relocation-types.ts";
+import { elfTarget, GOTPCREL, GOTTPOFF, PC32, TLSGD, TPOFF32 } from "./relocation-types.ts";
 
 const named = (first: string, suffix: string): string[] =>
   [...first.split(" "), ...[8, 9, 10, 11, 12, 13, 14, 15].map((n) => `r${n}${suffix}`)].map((name) => `%${name}`);
@@ -42,7 +42,7 @@ export class TextAssembler extends AssemblerBase<TextSection> {
   private announcedFiles = 0;
 
   constructor(module: Module, symbols: SymbolTable) {
-    const text = new TextWriter(symbols, module.sourceFileName);
+    const text = new TextWriter(elfTarget, symbols, module.sourceFileName);
     super(module, symbols, text);
     this.text = text;
   }
