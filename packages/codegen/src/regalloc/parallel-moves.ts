@@ -125,7 +125,9 @@ export class ParallelMoves {
       allocation.addMove(MoveKind.constant, value, scratch, size);
       this.copy(scratch, to, size);
     } else {
-      const borrowed = lowestOf(allocatable[RegisterClass.integer]! & ~calleeSaved[RegisterClass.integer]!);
+      const integers = allocatable[RegisterClass.integer]!;
+      const borrowed = lowestOf(integers & ~calleeSaved[RegisterClass.integer]! || integers);
+      allocation.usedRegisters[RegisterClass.integer]! |= 1 << borrowed;
       this.copy(borrowed, this.temporarySlot(), 8);
       allocation.addMove(MoveKind.constant, value, borrowed, size);
       this.copy(borrowed, to, size);
