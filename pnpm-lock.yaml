@@ -376,6 +376,78 @@ importers:
         specifier: workspace:^
         version: link:../../tools/testing
 
+  tools/annotated:
+    dependencies:
+      '@wyrm/ir-core':
+        specifier: workspace:^
+        version: link:../../packages/ir-core
+      '@wyrm/ir-text':
+        specifier: workspace:^
+        version: link:../../packages/ir-text
+      '@wyrm/random-ir':
+        specifier: workspace:^
+        version: link:../random-ir
+      '@wyrm/testing':
+        specifier: workspace:^
+        version: link:../testing
+      '@wyrm/transforms':
+        specifier: workspace:^
+        version: link:../../packages/transforms
+      commander:
+        specifier: 14.0.3
+        version: 14.0.3
+
+  tools/arc-bench:
+    dependencies:
+      '@wyrm/arc':
+        specifier: workspace:^
+        version: link:../../packages/arc
+      '@wyrm/ir-core':
+        specifier: workspace:^
+        version: link:../../packages/ir-core
+      '@wyrm/ir-text':
+        specifier: workspace:^
+        version: link:../../packages/ir-text
+      '@wyrm/testing':
+        specifier: workspace:^
+        version: link:../testing
+      '@wyrm/transforms':
+        specifier: workspace:^
+        version: link:../../packages/transforms
+      commander:
+        specifier: 14.0.3
+        version: 14.0.3
+      markdown-table:
+        specifier: ^3.0.4
+        version: 3.1.0
+      typescript:
+        specifier: 6.0.3
+        version: 6.0.3
+
+  tools/arc-difftest:
+    dependencies:
+      '@wyrm/arc':
+        specifier: workspace:^
+        version: link:../../packages/arc
+      '@wyrm/ir-core':
+        specifier: workspace:^
+        version: link:../../packages/ir-core
+      '@wyrm/ir-text':
+        specifier: workspace:^
+        version: link:../../packages/ir-text
+      '@wyrm/random-ir':
+        specifier: workspace:^
+        version: link:../random-ir
+      '@wyrm/testing':
+        specifier: workspace:^
+        version: link:../testing
+      '@wyrm/transforms':
+        specifier: workspace:^
+        version: link:../../packages/transforms
+      commander:
+        specifier: 14.0.3
+        version: 14.0.3
+
   tools/bench:
     dependencies:
       '@wyrm/bitcode':

@@ -1,4 +1,5 @@
+export { type CodeFormat, type Compiled, type CompileOptions, compile } from "./compile.ts";
 export { type LoadedModule, type LoadOptions, loadModule } from "./load.ts";
-export { type OptimizeOptions, optimize } from "./optimize.ts";
+export { type Level, type OptimizeOptions, optimize } from "./optimize.ts";
 export type { Report } from "./report.ts";
 export { type OutputFormat, type Upgraded, type UpgradeOptions, upgrade } from "./upgrade.ts";

@@ -1,13 +1,20 @@
-import { IrError, type Module, verifyModule } from "@wyrm/ir-core";
+import { arcPasses, arcPipeline, usesArc } from "@wyrm/arc";
+import { IrError, type Module, type Pass, verifyModule } from "@wyrm/ir-core";
 import { type Pipeline, parsePipeline, pipelines, type RunOptions, runPipeline } from "@wyrm/transforms";
 import { loadModule } from "./load.ts";
 import { emitModule, type OutputFormat, type Upgraded, type UpgradeOptions } from "./upgrade.ts";
+
+/** How hard to optimise. */
+export type Level = 0 | 1 | 2;
+
+/** The passes that `-passes=` knows beside those of `@wyrm/transforms`. */
+export const furtherPasses: readonly Pass[] = Object.values(arcPasses);
 
 /** What to run, and what to write. */
 export interface OptimizeOptions<Format extends OutputFormat = OutputFormat>
   extends UpgradeOptions<Format>,
     Omit<RunOptions, "isVerified"> {
-  /** A pipeline, or its text as `-passes=` takes it. The default is `default<O2>`. */
+  /** A pipeline, or its text as `-passes=` takes it. The default is what `-O2` runs. */
   readonly passes?: Pipeline | string;
 }
 
@@ -16,11 +23,15 @@ export function optimize<Format extends OutputFormat = "ll">(
   input: Uint8Array | string,
   options: OptimizeOptions<Format> = {},
 ): Upgraded<Format> {
-  const { passes = pipelines.O2 } = options;
-  const pipeline = typeof passes === "string" ? parsePipeline(passes) : passes;
+  const { passes } = options;
+  const pipeline = typeof passes === "string" ? parsePipeline(passes, furtherPasses) : passes;
   const { module, warnings, report } = loadModule(input, options);
-  optimizeLoaded(module, pipeline, options);
-  return { output: emitModule(module, options.emit), warnings, report };
+  optimizeLoaded(module, pipeline ?? standardPipeline(module, 2), options);
+  return { output: emitModule(module, options), warnings, report };
+}
+
+export function standardPipeline(module: Module, level: Level): Pipeline {
+  return level > 0 && usesArc(module) ? arcPipeline(`O${level}`) : pipelines[`O${level}`];
 }
 
 /** Takes a verified module, and leaves one. */

@@ -1,6 +1,7 @@
 import { writeBitcode } from "@wyrm/bitcode";
-import type { Module } from "@wyrm/ir-core";
+import { type Module, usesExtensions } from "@wyrm/ir-core";
 import { printModule } from "@wyrm/ir-text";
+import { exportStock } from "@wyrm/transforms";
 import { type LoadedModule, type LoadOptions, loadModule } from "./load.ts";
 
 /** Text or bitcode. */
@@ -10,6 +11,8 @@ export type OutputFormat = "ll" | "bc";
 export interface UpgradeOptions<Format extends OutputFormat = OutputFormat> extends LoadOptions {
   /** Text unless this says otherwise. */
   readonly emit?: Format;
+  /** Write what only Wyrm reads, where the default is to lower it to what LLVM accepts. */
+  readonly extensions?: boolean;
 }
 
 /** The result of an upgrade. */
@@ -24,9 +27,17 @@ export function upgrade<Format extends OutputFormat = "ll">(
   options: UpgradeOptions<Format> = {},
 ): Upgraded<Format> {
   const { module, warnings, report } = loadModule(input, options);
-  return { output: emitModule(module, options.emit), warnings, report };
+  return { output: emitModule(module, options), warnings, report };
 }
 
-export function emitModule<Format extends OutputFormat>(module: Module, format?: Format): Upgraded<Format>["output"] {
-  return (format === "bc" ? writeBitcode(module) : printModule(module)) as Upgraded<Format>["output"];
+export function emitModule<Format extends OutputFormat>(
+  module: Module,
+  { emit, extensions = false }: UpgradeOptions<Format>,
+): Upgraded<Format>["output"] {
+  prepareToWrite(module, extensions);
+  return (emit === "bc" ? writeBitcode : printModule)(module, { extensions }) as Upgraded<Format>["output"];
+}
+
+export function prepareToWrite(module: Module, extensions: boolean): void {
+  if (!extensions && usesExtensions(module)) exportStock(module);
 }

@@ -1,13 +1,22 @@
 /** The command line's grammar. */
 import { type Argument, Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import type { CodeFormat } from "../compile.ts";
 import type { OutputFormat } from "../upgrade.ts";
 import { printable } from "./printable.ts";
 import { STDERR, STDOUT, tell } from "./streams.ts";
-import { type Drawing, drawingOptions, graphArgument, optimizationOptions, type Task } from "./tasks.ts";
+import {
+  compilationOptions,
+  type Drawing,
+  drawingOptions,
+  graphArgument,
+  linkingOptions,
+  optimizationOptions,
+  type Task,
+} from "./tasks.ts";
 
-/** What to make of each module: IR, a listing of its bitstream, a drawing, or nothing but the verdict. */
-export type Product = OutputFormat | "dump" | "dot" | "mermaid" | "nothing";
+/** What to make of each module: IR, code, a listing of its bitstream, a drawing, or nothing but the verdict. */
+export type Product = OutputFormat | CodeFormat | "dump" | "dot" | "mermaid" | "nothing";
 
 export interface Request {
   /** Files and folders. `-` is standard input. */
@@ -17,6 +26,7 @@ export interface Request {
   readonly output?: string;
   readonly outDir?: string;
   readonly likeLlvm?: boolean;
+  readonly extensions?: boolean;
   readonly report?: boolean;
   readonly diagnostics: "text" | "json";
   readonly jobs?: number;
@@ -43,12 +53,16 @@ const destinations = (): Option[] => [
   new Option("--out-dir <dir>", "write one file for each module, mirroring folders"),
 ];
 
+const extensions = (): Option =>
+  new Option("--extensions", "keep what only Wyrm reads, instead of lowering it for LLVM");
+
 const formats = (otherwise: OutputFormat): Option[] => [
   new Option("--emit <format>", `text or bitcode (default: by the ending of -o, else ${otherwise})`).choices([
     "ll",
     "bc",
   ]),
   new Option("-S", "the same as --emit ll").conflicts("emit"),
+  extensions(),
 ];
 
 function formatOf({ emit, S, output }: Flags, otherwise: OutputFormat): OutputFormat {
@@ -86,12 +100,12 @@ const subcommands: Record<string, Subcommand> = {
   },
   as: {
     description: "upgrade and write bitcode, as llvm-as does",
-    options: () => [...destinations(), ...upgrading()],
+    options: () => [...destinations(), extensions(), ...upgrading()],
     product: () => "bc",
   },
   dis: {
     description: "upgrade and write text, as llvm-dis does",
-    options: () => [...destinations(), ...upgrading()],
+    options: () => [...destinations(), extensions(), ...upgrading()],
     product: () => "ll",
   },
   dump: {
@@ -123,6 +137,17 @@ const subcommands: Record<string, Subcommand> = {
     product: ({ format, output }) => format ?? (/\.(?:mmd|mermaid)$/i.test(output ?? "") ? "mermaid" : "dot"),
     task: (flags, graph) => ({ ...flags, kind: "graph", graph: graph as Drawing["graph"] }),
   },
+  compile: {
+    description: "upgrade, optimise and write machine code",
+    options: () => [
+      ...compilationOptions(),
+      ...destinations(),
+      new Option("-S", "write assembly (default: by the ending of -o, else an object file)"),
+      ...without(upgrading(), "verify-each"),
+    ],
+    product: ({ S, output }) => (S || /\.s$/i.test(output ?? "") ? "s" : "o"),
+    task: (flags) => ({ ...flags, kind: "compile" }),
+  },
 };
 
 const EXAMPLES = `
@@ -131,6 +156,7 @@ Examples:
   wyrm upgrade old/ --out-dir new/
   wyrm dis libfoo.a --out-dir ir/
   wyrm opt -O2 a.ll -o a.bc
+  wyrm run hello.ll
 
 Exit status: 0 for success, 1 for bad input, 2 for bad usage, 70 for a bug in Wyrm.`;
 
@@ -141,6 +167,7 @@ export function parseArguments(args: readonly string[]): Request | "answered" | 
     .description("Reads LLVM IR of any era, as text or bitcode, and writes it for LLVM 22.")
     .version(manifest.version)
     .addHelpText("after", EXAMPLES)
+    .enablePositionalOptions()
     .exitOverride()
     .configureOutput({
       writeOut: (text) => tell(STDOUT, text),
@@ -163,6 +190,7 @@ export function parseArguments(args: readonly string[]): Request | "answered" | 
       });
     for (const option of [...options(), ...common()]) command.addOption(option);
   }
+  addRun(program, (made) => (request = made));
   try {
     program.parse(withDoubleDashes(args, program), { from: "user" });
   } catch (error) {
@@ -172,11 +200,27 @@ export function parseArguments(args: readonly string[]): Request | "answered" | 
   return request!;
 }
 
+/** Whatever follows the file belongs to the program. */
+function addRun(program: Command, onRequest: (request: Request) => void): void {
+  const command = program
+    .command("run")
+    .description("compile, link with the system's cc and run")
+    .argument("<file>", "text or bitcode, or - for standard input")
+    .argument("[argument...]", "the program's arguments")
+    .passThroughOptions()
+    .action((file: string, rest: string[], flags: Flags) =>
+      onRequest({ ...flags, paths: [file], product: "o", task: { ...flags, kind: "run", arguments: rest } }),
+    );
+  const shared = without([...upgrading(), ...common()], "verify-each", "disable-output", "jobs");
+  for (const option of [...compilationOptions(), ...linkingOptions(), ...shared]) command.addOption(option);
+}
+
 /** LLVM's tools take any long option with one dash, and `-o=FILE`. */
 function withDoubleDashes(args: readonly string[], program: Command): string[] {
   const options = [program, ...program.commands].flatMap((command) => command.options);
   const result = [...args];
   for (let i = 0; i < result.length && result[i] !== "--"; i++) {
+    if (i > 0 && result[0] === "run" && !/^-./.test(result[i]!)) break;
     const [name = ""] = result[i]!.split("=", 1);
     const option = options.find(({ short, long }) => name === short || name === long || `-${name}` === long);
     const spelling = name === "-help" ? "--help" : (option?.long ?? name);

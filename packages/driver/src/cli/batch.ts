@@ -15,7 +15,16 @@ import { within } from "./paths.ts";
 import type { Reporter } from "./reporter.ts";
 import type { Target } from "./target.ts";
 
-const endings = { ll: ".ll", bc: ".bc", dump: ".txt", dot: ".dot", mermaid: ".mmd", nothing: "" } as const;
+const endings = {
+  ll: ".ll",
+  bc: ".bc",
+  o: ".o",
+  s: ".s",
+  dump: ".txt",
+  dot: ".dot",
+  mermaid: ".mmd",
+  nothing: "",
+} as const;
 
 /** A module's place in the order, or that of an input which failed before it had any. */
 interface Turn {
@@ -95,11 +104,11 @@ export class Batch {
     yield this.start({ ...first, others, hasSiblings: others.length > 0, target: this.soleTarget });
   }
 
-  private start(job: Omit<Job, "product" | "task" | "likeLlvm" | "wantsReport">): [Job, Turn] {
-    const { product, task, likeLlvm = false, report: wantsReport = false } = this.request;
+  private start(job: Omit<Job, "product" | "task" | "likeLlvm" | "extensions" | "wantsReport">): [Job, Turn] {
+    const { product, task, likeLlvm = false, extensions = false, report: wantsReport = false } = this.request;
     const turn = { name: job.name, target: job.target, outcome: null };
     this.turns.push(turn);
-    return [{ ...job, product, task, likeLlvm, wantsReport }, turn];
+    return [{ ...job, product, task, likeLlvm, extensions, wantsReport }, turn];
   }
 
   private usablePartsOf(input: Input): Part[] {

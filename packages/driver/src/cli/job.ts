@@ -3,6 +3,7 @@ import { dumpBitcode, writeBitcode } from "@wyrm/bitcode";
 import type { Module } from "@wyrm/ir-core";
 import { writeModule } from "@wyrm/ir-text";
 import { loadRecorded } from "../load.ts";
+import { prepareToWrite } from "../upgrade.ts";
 import type { Product } from "./arguments.ts";
 import { Excerpts } from "./excerpts.ts";
 import type { Trace } from "./opt/trace.ts";
@@ -25,6 +26,7 @@ export interface Job extends Source {
   readonly product: Product;
   readonly task: Task | undefined;
   readonly likeLlvm: boolean;
+  readonly extensions: boolean;
   readonly wantsReport: boolean;
   /** Null when the product is nothing. */
   readonly target: Target | null;
@@ -39,7 +41,7 @@ export async function runJob(job: Job): Promise<Outcome> {
 
 /** What is imported on demand is only in the full bundle: see tsup.cli.config.ts. */
 async function produce(job: Job, trace: Trace): Promise<Outcome> {
-  const { name, bytes, hasSiblings, product, task, likeLlvm, wantsReport, target } = job;
+  const { name, bytes, hasSiblings, product, task, likeLlvm, extensions, wantsReport, target } = job;
   const write = (fill: Parameters<typeof writeTo>[1]): void => {
     if (target === null) return;
     attempt(name, target.name === "-" ? "write to standard output" : `write ${target.name}`, () =>
@@ -54,7 +56,11 @@ async function produce(job: Job, trace: Trace): Promise<Outcome> {
     return { status: exitStatus.success, messages: [] };
   }
   const writeIr = (module: Module): void =>
-    write((sink) => (product === "bc" ? sink(writeBitcode(module)) : writeModule(module, sink)));
+    write((sink) => {
+      prepareToWrite(module, extensions);
+      if (product === "bc") sink(writeBitcode(module, { extensions }));
+      else writeModule(module, sink, { extensions });
+    });
   if (task?.kind === "link") {
     const { module, warnings } = (await import("./link.ts")).link([job, ...job.others], likeLlvm);
     writeIr(module);
@@ -62,7 +68,13 @@ async function produce(job: Job, trace: Trace): Promise<Outcome> {
   }
   const { module, recorder } = loadRecorded(bytes, { fileName: name, likeLlvm });
   if (task?.kind === "opt") await (await import("./opt/optimizer.ts")).optimizeAsAsked(module, task, trace);
-  if (task?.kind === "graph") {
+  let libraries: string[] | undefined;
+  if (task?.kind === "compile" || task?.kind === "run") {
+    const { compileAsAsked, librariesFor } = await import("./compile.ts");
+    const code = compileAsAsked(module, task, product === "s" ? "s" : "o", trace);
+    write((sink) => sink(code));
+    libraries = librariesFor(module);
+  } else if (task?.kind === "graph") {
     const pieces = (await import("./graph/draw.ts")).draw(module, task, product === "dot" ? "dot" : "mermaid");
     write((sink) => pieces.forEach(sink));
   } else {
@@ -72,6 +84,7 @@ async function produce(job: Job, trace: Trace): Promise<Outcome> {
     status: exitStatus.success,
     messages: recorder.warnings,
     report: wantsReport ? recorder.report() : undefined,
+    libraries,
   };
 }
 

@@ -9,6 +9,7 @@ import type { Input } from "./inputs.ts";
 import { type Job, runJob } from "./job.ts";
 import { failure, type Outcome } from "./outcome.ts";
 import { errorCode } from "./streams.ts";
+import { runsPasses } from "./tasks.ts";
 
 /** Bitcode holds as much IR as this many times its size in text. */
 const BITCODE_DENSITY = 5;
@@ -32,7 +33,7 @@ export function laneCount(inputs: readonly Input[], { jobs: asked, task }: Reque
 }
 
 function effortOf(task: Request["task"]): number {
-  return task?.kind === "opt" ? OPTIMIZING_EFFORT : 1;
+  return runsPasses(task) ? OPTIMIZING_EFFORT : 1;
 }
 
 export class Lane {
@@ -96,7 +97,7 @@ function startWorker({ task }: Job): Worker {
       // Node's own limit is at most 4 GB, too little for the largest input. `--max-old-space-size` overrides this.
       maxOldGenerationSizeMb: (0.75 * memory) / 2 ** 20,
       // Passes make much garbage that dies young, if given the time. Other jobs keep nearly all that they allocate.
-      maxYoungGenerationSizeMb: task?.kind === "opt" ? 192 : 12,
+      maxYoungGenerationSizeMb: runsPasses(task) ? 192 : 12,
     },
   });
 }

@@ -21,6 +21,8 @@ export interface Outcome {
   readonly messages: readonly Message[];
   readonly report?: Report;
   readonly trace?: Trace;
+  /** For `wyrm run`: the system libraries that the code needs. */
+  readonly libraries?: readonly string[];
 }
 
 /** A request that cannot be carried out, whatever the input holds. */

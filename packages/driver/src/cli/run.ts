@@ -4,18 +4,22 @@ import { parseArguments, type Request } from "./arguments.ts";
 import { Batch } from "./batch.ts";
 import { tuneEngineFor } from "./engine.ts";
 import { type Input, InputFinder } from "./inputs.ts";
-import { attempt, type ExitStatus, exitStatus, failure, UsageError } from "./outcome.ts";
+import { attempt, exitStatus, failure, UsageError } from "./outcome.ts";
 import { Outputs } from "./outputs.ts";
 import { Reporter } from "./reporter.ts";
 import { isTerminal, STDIN } from "./streams.ts";
 import type { Target } from "./target.ts";
 
-export async function run(args: readonly string[]): Promise<ExitStatus> {
+export async function run(args: readonly string[]): Promise<number> {
   const request = parseArguments(args);
   if (request === "answered") return exitStatus.success;
   if (request === "refused") return exitStatus.badUsage;
   const reporter = new Reporter(request.diagnostics);
   try {
+    if (request.task?.kind === "run") {
+      const [input] = await findInputs(request, true);
+      return (await (await import("./execute.ts")).execute(input!, request, request.task, reporter)) ?? reporter.status;
+    }
     await serve(request, reporter);
   } catch (error) {
     reporter.add(null, failure(error, null));
@@ -37,7 +41,7 @@ async function serve(request: Request, reporter: Reporter): Promise<void> {
   const inputs = await findInputs(request, takesOne);
   const outputs = new Outputs(inputs);
   const soleTarget = hasSoleOutput ? outputs.named(output ?? "-") : null;
-  if (soleTarget !== null && product === "bc") await refuseTerminal(soleTarget);
+  if (soleTarget !== null && (product === "bc" || product === "o")) await refuseTerminal(soleTarget, product);
   if (inputs.length > 1 && task?.kind !== "link") await reporter.startProgress(inputs.length);
 
   tuneEngineFor(inputs);
@@ -54,7 +58,7 @@ async function findInputs({ paths, product, task, outDir }: Request, takesOne: b
   // To link a module twice is not the same as to link it once.
   for (const path of task?.kind === "link" ? named : new Set(named)) finder.add(path);
   if (takesOne && finder.folder !== null) {
-    throw new UsageError(`${finder.folder} is a folder, which needs --out-dir DIR`);
+    throw new UsageError(`${finder.folder} is a folder${task?.kind === "run" ? "" : ", which needs --out-dir DIR"}`);
   }
   return finder.inputs;
 }
@@ -64,9 +68,11 @@ function checkOutDir(path: string): void {
   if (existing?.isDirectory() === false) throw new UsageError(`--out-dir needs a folder, and ${path} is a file`);
 }
 
-async function refuseTerminal(target: Target): Promise<void> {
+async function refuseTerminal(target: Target, product: "bc" | "o"): Promise<void> {
   if ("descriptor" in target && (await isTerminal(target.descriptor))) {
-    throw new UsageError("bitcode would garble the terminal; use -o FILE or a pipe");
+    throw new UsageError(
+      `${product === "bc" ? "bitcode" : "an object file"} would garble the terminal; use -o FILE or a pipe`,
+    );
   }
 }
 

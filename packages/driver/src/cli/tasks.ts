@@ -1,15 +1,12 @@
-/** What `opt`, `link` and `graph` do between reading and writing, and the options that say so. */
+/** What the commands do between reading and writing, and the options that say so. */
 import { Argument, InvalidArgumentError, Option } from "commander";
+import type { Level } from "../optimize.ts";
 
 /** Plain data, since it crosses between threads. */
-export type Task = Optimization | Drawing | { readonly kind: "link" };
+export type Task = Optimization | Compilation | Execution | Drawing | { readonly kind: "link" };
 
-export interface Optimization {
-  readonly kind: "opt";
-  readonly O?: "0" | "1" | "2";
-  readonly passes?: string;
-  readonly plugin?: readonly string[];
-  readonly internalizePublicApiList?: readonly string[];
+/** What to show of the passes' work. */
+export interface Tracing {
   readonly verifyEach?: boolean;
   readonly printAfter?: readonly string[];
   readonly printAfterAll?: boolean;
@@ -20,11 +17,38 @@ export interface Optimization {
   readonly remarks?: boolean;
 }
 
+export interface Optimization extends Tracing {
+  readonly kind: "opt";
+  readonly O?: `${Level}`;
+  readonly passes?: string;
+  readonly plugin?: readonly string[];
+  readonly internalizePublicApiList?: readonly string[];
+}
+
+export interface Compilation extends Tracing {
+  readonly kind: "compile";
+  readonly O?: `${Level}`;
+  readonly target?: string;
+}
+
+export interface Execution extends Omit<Compilation, "kind"> {
+  readonly kind: "run";
+  readonly l?: readonly string[];
+  readonly L?: readonly string[];
+  readonly arguments: readonly string[];
+}
+
 export interface Drawing {
   readonly kind: "graph";
   readonly graph: "cfg" | "dom" | "calls";
   readonly function?: readonly string[];
 }
+
+export function runsPasses(task: Task | undefined): boolean {
+  return task?.kind === "opt" || task?.kind === "compile" || task?.kind === "run";
+}
+
+export const levelOf = (flag: `${Level}`): Level => Number(flag) as Level;
 
 const repeated = (item: string, earlier: string[] = []): string[] => [...earlier, item];
 const commaList = (list: string, earlier: string[] = []): string[] => earlier.concat(list.split(",").filter(Boolean));
@@ -39,6 +63,21 @@ export const optimizationOptions = (): Option[] => [
   new Option("--passes <list>", "run these passes, as in 'function(sroa,gvn),globaldce'"),
   new Option("--plugin <file>", "load passes for --passes from this ES module").argParser(repeated),
   new Option("--internalize-public-api-list <names>", "what internalize keeps beside main").argParser(commaList),
+  ...tracingFlags(),
+];
+
+export const compilationOptions = (): Option[] => [
+  new Option("-O <level>", "optimise this hard (default: 2)").choices(["0", "1", "2"]),
+  new Option("--target <triple>", "compile for this target (default: the module's, else x86-64 Linux)"),
+  ...tracingFlags(),
+];
+
+export const linkingOptions = (): Option[] => [
+  new Option("-l <library>", "link with this library").argParser(repeated),
+  new Option("-L <dir>", "look for libraries here, also when running").argParser(repeated),
+];
+
+const tracingFlags = (): Option[] => [
   new Option("--verify-each", "verify after each pass, and name the one at fault"),
   new Option("--print-after <passes>", "show the IR after each run of these passes").argParser(commaList),
   new Option("--print-after-all", "show the IR after each run of any pass"),

@@ -1,14 +1,15 @@
 /** `wyrm opt`. Only this command loads the passes. */
 import { IrError, type Module, type Pass } from "@wyrm/ir-core";
 import { internalizeExcept, type Pipeline, parsePipeline, type Step } from "@wyrm/transforms";
-import { optimizeLoaded } from "../../optimize.ts";
+import { furtherPasses, optimizeLoaded, standardPipeline } from "../../optimize.ts";
 import { UsageError } from "../outcome.ts";
-import type { Optimization } from "../tasks.ts";
+import { levelOf, type Optimization } from "../tasks.ts";
 import type { Trace } from "./trace.ts";
 import { tracingOptions } from "./tracer.ts";
 
 interface Plan {
-  readonly pipeline: Pipeline;
+  /** Null for a standard one, which depends on the module. */
+  readonly pipeline: Pipeline | null;
   readonly pluginPasses: readonly Pass[];
 }
 
@@ -21,16 +22,16 @@ export function planFor(task: Optimization): Promise<Plan> {
   return plan;
 }
 
-async function makePlan({ O = "0", passes, plugin = [], printAfter = [], ...task }: Optimization): Promise<Plan> {
+async function makePlan({ passes, plugin = [], printAfter = [], ...task }: Optimization): Promise<Plan> {
   if (plugin.length > 0 && passes === undefined) {
     throw new UsageError("a plugin's passes run only where -passes= names them, as in -passes='default<O2>,mine'");
   }
   const pluginPasses: Pass[] = [];
   for (const file of plugin) pluginPasses.push(...(await (await import("./plugins.ts")).loadPlugin(file)));
-  const extras = [internalizeExcept(task.internalizePublicApiList ?? []), ...pluginPasses];
+  const extras = [internalizeExcept(task.internalizePublicApiList ?? []), ...furtherPasses, ...pluginPasses];
   try {
     for (const name of printAfter) parsePipeline(name, extras);
-    return { pipeline: parsePipeline(passes ?? `default<O${O}>`, extras), pluginPasses };
+    return { pipeline: passes === undefined ? null : parsePipeline(passes, extras), pluginPasses };
   } catch (error) {
     throw error instanceof IrError ? new UsageError(error.problem) : error;
   }
@@ -46,7 +47,7 @@ export async function optimizeAsAsked(module: Module, task: Optimization, trace:
     return runs;
   };
   try {
-    optimizeLoaded(module, pipeline, { ...options, beforeStep });
+    optimizeLoaded(module, pipeline ?? standardPipeline(module, levelOf(task.O ?? "0")), { ...options, beforeStep });
   } catch (error) {
     if (!hasPluginRun || !(error instanceof IrError) || error.kind !== "internal") throw error;
     // A plugin may have left anything behind, so even the failure of a later pass need not be our bug.

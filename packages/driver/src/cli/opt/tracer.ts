@@ -1,11 +1,11 @@
 import type { Module } from "@wyrm/ir-core";
 import { printFunction, printModule } from "@wyrm/ir-text";
 import type { RunOptions, Step } from "@wyrm/transforms";
-import type { Optimization } from "../tasks.ts";
+import type { Tracing } from "../tasks.ts";
 import type { Trace, TracedStep } from "./trace.ts";
 
 /** The options that make a run do as `task` asks, and write what happens into `trace`. */
-export function tracingOptions(module: Module, task: Optimization, trace: Trace): RunOptions {
+export function tracingOptions(module: Module, task: Tracing, trace: Trace): RunOptions {
   const { printAfter = [], printAfterAll, optBisectLimit: limit = -1 } = task;
   if (task.optBisectLimit !== undefined) trace.steps = [];
   if (printAfterAll || printAfter.length > 0) trace.dumps = [];
@@ -30,7 +30,8 @@ export function tracingOptions(module: Module, task: Optimization, trace: Trace)
         time.milliseconds += performance.now() - start;
       }
       if (printAfterAll || printAfter.includes(pass)) {
-        dumps!.push({ ...traced(step), ir: step.functions?.map(printFunction).join("\n") ?? printModule(module) });
+        const ir = step.functions?.map(printFunction).join("\n") ?? printModule(module, { extensions: true });
+        dumps!.push({ ...traced(step), ir });
       }
     },
     onRemark: remarks && ((remark) => remarks.push(remark)),

@@ -1,0 +1,57 @@
+import { arcPipeline, linkRuntime, usesArc } from "@wyrm/arc";
+import { compileToAssembly, compileToObject, dataLayout } from "@wyrm/codegen/x86-64";
+import type { Module } from "@wyrm/ir-core";
+import { pipelines, type RunOptions, runPipeline, type Step } from "@wyrm/transforms";
+import { type LoadedModule, type LoadOptions, loadModule } from "./load.ts";
+import { type Level, optimizeLoaded } from "./optimize.ts";
+
+/** An object file, or assembly. */
+export type CodeFormat = "o" | "s";
+
+/** How to compile, and for what. */
+export interface CompileOptions<Format extends CodeFormat = CodeFormat>
+  extends LoadOptions,
+    Omit<RunOptions, "isVerified"> {
+  /** The default is 2. */
+  readonly level?: Level;
+  /** A triple to use in place of the module's own. */
+  readonly target?: string;
+  /** An object file unless this says otherwise. */
+  readonly emit?: Format;
+}
+
+/** The result of compiling. */
+export interface Compiled<Format extends CodeFormat = CodeFormat> extends Omit<LoadedModule, "module"> {
+  /** A string for assembly, bytes otherwise. */
+  readonly output: Format extends "s" ? string : Uint8Array;
+}
+
+/** Upgrades IR of any era, optimises it and makes machine code. What it cannot compile is an `unsupported` error. */
+export function compile<Format extends CodeFormat = "o">(
+  input: Uint8Array | string,
+  options: CompileOptions<Format> = {},
+): Compiled<Format> {
+  const { module, warnings, report } = loadModule(input, options);
+  return { output: compileLoaded(module, options), warnings, report };
+}
+
+/** Takes a verified module, and changes it. */
+export function compileLoaded<Format extends CodeFormat>(
+  module: Module,
+  options: CompileOptions<Format>,
+): Compiled<Format>["output"] {
+  const { level = 2, target = module.targetTriple, emit } = options;
+  module.targetTriple = target;
+  // Passes build the layout into the code.
+  if (module.dataLayout.text === "") module.dataLayout = dataLayout;
+  optimizeLoaded(module, usesArc(module) ? arcPipeline(`O${level}`) : pipelines[`O${level}`], options);
+  if (module.functions.some(({ name }) => name.startsWith("__rc_"))) addRuntime(module, level);
+  return (emit === "s" ? compileToAssembly : compileToObject)(module, { level }) as Compiled<Format>["output"];
+}
+
+/** It comes last, so that nothing of it is inlined into the program and the linker can prefer another runtime. */
+function addRuntime(module: Module, level: Level): void {
+  const own = new Set(module.functions.filter((fn) => !fn.isDeclaration));
+  const isRuntime = ({ functions }: Step): boolean => functions?.every((fn) => !own.has(fn)) ?? false;
+  if (linkRuntime(module)) runPipeline(module, pipelines[`O${level}`], { isVerified: true, beforeStep: isRuntime });
+}
