@@ -175,6 +175,14 @@ describe("metadata", () => {
     expect(aliasOf(unrelated, { first: `, !tbaa !{${a}}`, second: `, !tbaa !{${b}}` })).toBe(expected);
   });
 
+  test.each([
+    ["i32", "partial"],
+    ["i64", "no"],
+  ])("differing tags on four bytes of an %s and on an unknown part of it", (type, expected) => {
+    const body = `%x = alloca ${type}\n %y = getelementptr i8, ptr %x, i64 %i`;
+    expect(aliasOf(body, { first: ", !tbaa !{!2, !2, i64 0}", second: ", !tbaa !{!3, !3, i64 0}" })).toBe(expected);
+  });
+
   test("all the scopes of a domain must be avoided", () => {
     const second = ", !noalias !{!11}";
     expect(aliasOf(unrelated, { first: ", !alias.scope !{!11}", second })).toBe("no");

@@ -7,6 +7,7 @@ import {
   isGlobal,
   type Value,
 } from "@wyrm/ir-core";
+import { objectSizeOf } from "../values/addresses.ts";
 import { type Address, addressOf, differenceOf, indexBitsOf, powerOfTwo, staysClear } from "./address.ts";
 import { capturesOf } from "./captures.ts";
 import type { Location } from "./location.ts";
@@ -34,6 +35,11 @@ function isOutdated({ address, objects }: Origin): boolean {
   if (isErased(address.base) || objects?.some(isErased)) return true;
   for (const { index } of address.terms) if (isErased(index)) return true;
   return false;
+}
+
+/** The sizes of other accesses than loads and stores may be mere upper bounds. */
+function hasExactSize({ size, access }: Location): boolean {
+  return size !== null && (access?.opcode === "load" || access?.opcode === "store");
 }
 
 export class AllocationRule implements AliasRule {
@@ -88,7 +94,10 @@ export class AllocationRule implements AliasRule {
     const first = this.originOf(a.pointer);
     const second = this.originOf(b.pointer);
     const difference = this.differenceOf(first.address, second.address, across);
-    if (difference !== null) return this.overlapOf(difference, a.size, b.size);
+    const overlap = difference === null ? "may" : this.overlapOf(difference, a.size, b.size);
+    // Old front ends tag each member of a union with its own type, so this must be settled before `!tbaa` is asked.
+    if (overlap === "may" && this.isWholeAndPart(a, first, b, second, across)) return "partial";
+    if (difference !== null) return overlap;
     if (first.objects === null || second.objects === null) return "may";
     let sharesObject = false;
     for (const one of first.objects) {
@@ -119,6 +128,15 @@ export class AllocationRule implements AliasRule {
     return offset !== null && offset < otherSize && -offset < size ? "partial" : "may";
   }
 
+  /** Whether two loads or stores are of one object, and one of them covers all of it. */
+  private isWholeAndPart(a: Location, first: Origin, b: Location, second: Origin, across: BasicBlock | null): boolean {
+    const object = first.objects?.length === 1 ? first.objects[0]! : null;
+    if (object === null || second.objects?.length !== 1 || second.objects[0] !== object) return false;
+    if (!hasExactSize(a) || !hasExactSize(b) || !this.timeline.isStable(object, across)) return false;
+    const size = objectSizeOf(object, this.layout);
+    return a.size === size || b.size === size;
+  }
+
   private areDistinct(a: Value, b: Value): boolean {
     return (isIdentifiedObject(a) && isIdentifiedObject(b)) || this.isHiddenFrom(a, b) || this.isHiddenFrom(b, a);
   }
@@ -130,10 +148,9 @@ export class AllocationRule implements AliasRule {
     return this.isPrivate(object, other.kind === "instruction" && other.opcode !== "inttoptr" ? other : null);
   }
 
-  /** Whether a load or store is too large to be of an object. Other sizes may be mere upper bounds. */
-  private exceeds({ size, access }: Location, object: Value): boolean {
-    if (size === null || (access?.opcode !== "load" && access?.opcode !== "store")) return false;
-    return size > greatestAccessTo(object, this.layout);
+  /** Whether a load or store is too large to be of an object. */
+  private exceeds(location: Location, object: Value): boolean {
+    return hasExactSize(location) && location.size! > greatestAccessTo(object, this.layout);
   }
 
   /** Tries each input of a base that is a phi or a select. */

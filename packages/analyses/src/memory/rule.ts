@@ -2,7 +2,7 @@
 import type { Analysis, BasicBlock, Context, Instruction } from "@wyrm/ir-core";
 import type { Location } from "./location.ts";
 
-/** `must`: the same address, whatever the sizes. `partial`: sure to overlap, from different addresses. */
+/** `must`: the same address, whatever the sizes. `partial`: sure to overlap, but not to start together. */
 export type AliasResult = "no" | "may" | "partial" | "must";
 
 /**
