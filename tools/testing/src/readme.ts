@@ -36,12 +36,14 @@ export async function checkExample({ code, output }: Example, folder: string): P
   expect(printed.toString().trim()).toBe(output.trim());
 }
 
-/** Declares a test for each `ts` block of a README, which must print what the code block after it shows. */
-export function testReadme(readme: URL): void {
+/**
+ * Declares a test for each `ts` block of a README, which must print what the code block after it shows. Its imports are
+ * resolved from `folder`.
+ */
+export function testReadme(readme: URL, folder: URL = new URL(".", readme)): void {
   const examples = examplesIn(readFileSync(readme, "utf8"));
   if (examples.length === 0) throw new Error(`${fileURLToPath(readme)} has no \`ts\` example`);
   for (const [i, example] of examples.entries()) {
-    test(`README example ${i + 1} prints what it says`, () =>
-      checkExample(example, fileURLToPath(new URL(".", readme))));
+    test(`README example ${i + 1} prints what it says`, () => checkExample(example, fileURLToPath(folder)));
   }
 }
