@@ -8,7 +8,7 @@ import ts from "typescript";
 import { Expressions, type Variable } from "./expressions.ts";
 import { Program, type Routine, type TypeName, typeNameOf, unsupported } from "./program.ts";
 
-/** Fills an empty module with the program, and a `main` that calls `run(size)`. */
+/** Adds the program to a module, with a `main` that calls `run(size)`. */
 export function compile(module: Module, source: string, style: RcStyle, size: number): void {
   const program = new Program(module, style, ts.createSourceFile(module.name, source, ts.ScriptTarget.Latest, true));
   for (const routine of program.routines.values()) new Statements(program).define(routine);

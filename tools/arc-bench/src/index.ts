@@ -12,6 +12,12 @@ export const benchmarks = Object.keys(sizes) as Benchmark[];
 export const forms = ["ownership", "plain"] as const;
 export type Form = (typeof forms)[number];
 
+export const styles = { ownership: "ownership", plain: "shared" } as const;
+
+export function sourceOf(name: Benchmark): string {
+  return readFileSync(new URL(`../programs/${name}.ts`, import.meta.url), "utf8");
+}
+
 export const targets = {
   "x86-64": ["x86_64-pc-linux-gnu", "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"],
   wasm32: ["wasm32-unknown-unknown", "e-m:e-p:32:32-p10:8:8-p20:8:8-i64:64-i128:128-n32:64-S128-ni:1:10:20"],
@@ -27,7 +33,6 @@ export function benchmarkModule(
   const module = new Module(`${name}.ts`);
   module.targetTriple = targets[target][0];
   module.dataLayout = DataLayout.parse(targets[target][1]);
-  const source = readFileSync(new URL(`../programs/${name}.ts`, import.meta.url), "utf8");
-  compile(module, source, form === "plain" ? "shared" : "ownership", size);
+  compile(module, sourceOf(name), styles[form], size);
   return module;
 }

@@ -5,6 +5,7 @@ import { Argument, Command, Option } from "commander";
 import { markdownTable } from "markdown-table";
 import { countsAroundOptimizing } from "./counts.ts";
 import { type Benchmark, benchmarkModule, benchmarks, forms, targets } from "./index.ts";
+import { scalingOf, shapes } from "./scaling.ts";
 import { timesOf } from "./times.ts";
 
 const mean = (values: number[]): number => values.reduce((sum, value) => sum + value) / values.length;
@@ -39,6 +40,20 @@ function printTimes(names: Benchmark[], { runs, recycling }: { runs: string; rec
   console.log(markdownTable([heading, ...rows.map(({ cells }) => cells), ["Geometric mean", "", "", ...means]]));
 }
 
+function printScaling({ count }: { count: string }): void {
+  const rows = forms.flatMap((form) =>
+    shapes.map((shape) => {
+      const [small, large] = scalingOf(shape, form, Number(count));
+      const cells = [small, large].flatMap(({ instructions, milliseconds }) => [
+        `${instructions}`,
+        milliseconds.toFixed(0),
+      ]);
+      return [`${shape}, ${form}`, ...cells, (large.milliseconds / small.milliseconds).toFixed(1)];
+    }),
+  );
+  console.log(markdownTable([["", "Instructions", "ms", "Instructions", "ms", "Ratio"], ...rows]));
+}
+
 function emit(names: Benchmark[], options: { outDir: string; size?: string; target: keyof typeof targets }): void {
   const size = options.size === undefined ? undefined : Number(options.size);
   mkdirSync(options.outDir, { recursive: true });
@@ -69,4 +84,9 @@ command("emit", "write the front end's IR")
   .option("--size <n>", "how much work each program does (default: as when timed)")
   .addOption(new Option("--target <name>").choices(Object.keys(targets)).default("x86-64"))
   .action(emit);
+program
+  .command("scaling")
+  .description("time rc-opt on some code and on ten times as much")
+  .option("--count <n>", "the size of the smaller input, in some thousands of instructions", "2")
+  .action(printScaling);
 program.parse();

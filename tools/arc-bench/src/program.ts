@@ -1,5 +1,12 @@
 /** What the front end knows of a program's declarations. The language is a small part of TypeScript. */
-import { type FieldType, type ObjectType, RcBuilder, type RcStyle } from "@wyrm/arc";
+import {
+  type FieldType,
+  type ObjectType,
+  type ParameterType,
+  RcBuilder,
+  type RcStyle,
+  type ResultType,
+} from "@wyrm/arc";
 import { AttributeList, Builder, type IrFunction, type Module, type Type } from "@wyrm/ir-core";
 import ts from "typescript";
 
@@ -51,8 +58,8 @@ export class Program {
   }
 
   /** The language has no exceptions. */
-  addFunction(...args: Parameters<RcBuilder["addFunction"]>): IrFunction {
-    const fn = this.rc.addFunction(...args);
+  addFunction(name: string, result: ResultType, parameters: ParameterType[]): IrFunction {
+    const fn = this.rc.addFunction(this.module.freeName(name), result, parameters);
     fn.attributes = fn.attributes.with("fn", "nounwind");
     fn.linkage = "internal";
     return fn;

@@ -8,7 +8,7 @@ export function spawn(program: Program, body: IrFunction, argument: Value): Valu
   const { b, rc, module } = program;
   const { i32, i64, ptr } = module.context;
   const here = b.block;
-  const start = program.addFunction(module.freeName(`${body.name}.start`), ptr, [ptr]);
+  const start = program.addFunction(`${body.name}.start`, ptr, [ptr]);
   b.moveTo(start.addBlock("entry")).call(body, [rc.adopt(start.arguments[0]!)]);
   b.ret(zeroOf(ptr));
   const thread = b.moveTo(here.parent!.entry!.first!).alloca(i64, "thread");

@@ -4,6 +4,7 @@ import {
   Builder,
   type Constant,
   constantAggregate,
+  constantExpression,
   constantInt,
   type GlobalVariable,
   IrError,
@@ -14,7 +15,7 @@ import {
   type Value,
   zeroOf,
 } from "@wyrm/ir-core";
-import { descriptorType, header, QUIET_FLAG } from "../model/layout.ts";
+import { descriptorType, header, QUIET_FLAG, SHARED_BIT } from "../model/layout.ts";
 import { callOperation } from "../model/operations.ts";
 
 /** A field holds a reference, or data of an IR type. */
@@ -46,6 +47,35 @@ export function addressOfField(builder: Builder, object: Value, type: Layout, fi
 
 type Layout = Omit<ObjectType, "descriptor">;
 
+function headerType({ context, dataLayout }: Module): StructType {
+  const padding = header.size - header.type - dataLayout.storeSize(context.ptr);
+  const rest = padding > 0 ? [context.arrayType(context.i8, padding)] : [];
+  return context.structType([context.i32, context.i32, context.ptr, ...rest]);
+}
+
+/** A static object is marked, and starts with a unit that nobody releases. */
+export function defineStaticObject(
+  name: string,
+  type: ObjectType,
+  values: Readonly<Record<string, Constant | undefined>>,
+): GlobalVariable {
+  const { module } = type.descriptor;
+  const { i8, i32, ptr } = module.context;
+  const one = constantInt(i32, 1);
+  const tagged = [type.descriptor, constantInt(i32, SHARED_BIT)];
+  const start = [one, one, constantExpression("getelementptr", ptr, tagged, { sourceType: i8 })];
+  const head = headerType(module);
+  const members = Object.entries(type.fields).map(([field, kind]) => {
+    const value = values[field];
+    if (value === undefined || value.type === kind) return value ?? zeroOf(typeof kind === "string" ? ptr : kind);
+    const problem = typeof kind === "string" ? "holds a reference, so it starts as null" : `must have type ${kind}`;
+    throw new IrError("invalid", null, `the field '${field}' of the static object @${name} ${problem}`);
+  });
+  const filled = constantAggregate(head, [...start, ...head.fields.slice(start.length).map(zeroOf)]);
+  const variable = module.addVariable(name, type.struct, constantAggregate(type.struct, [filled, ...members]));
+  return Object.assign(variable, { linkage: "internal", align: header.align });
+}
+
 /** `releaseSlot` gives up the unit of a strong field. */
 export function defineObjectType<Field extends string>(
   module: Module,
@@ -64,7 +94,7 @@ export function defineObjectType<Field extends string>(
   if (members.some((type) => dataLayout.abiAlign(type) > header.align)) {
     throw new IrError("unsupported", null, `a field of ${name} needs more than ${header.align}-byte alignment`);
   }
-  const struct = module.createStruct(name, [context.arrayType(context.i32, header.size / 4), ...members]);
+  const struct = module.createStruct(name, [headerType(module), ...members]);
   const layout = { name, fields, struct };
   const none = zeroOf(context.ptr);
 

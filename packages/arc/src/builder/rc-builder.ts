@@ -1,7 +1,24 @@
-import { type Builder, IrError, type IrFunction, type Operand, type Type, type Value, zeroOf } from "@wyrm/ir-core";
+import {
+  type Builder,
+  type Constant,
+  type GlobalVariable,
+  IrError,
+  type IrFunction,
+  type Operand,
+  type Type,
+  type Value,
+  zeroOf,
+} from "@wyrm/ir-core";
 import { setParameterConvention, setResultConvention } from "../model/conventions.ts";
 import { callOperation, type OperationName } from "../model/operations.ts";
-import { addressOfField, defineObjectType, type FieldType, type ObjectType, type TypeOptions } from "./object-type.ts";
+import {
+  addressOfField,
+  defineObjectType,
+  defineStaticObject,
+  type FieldType,
+  type ObjectType,
+  type TypeOptions,
+} from "./object-type.ts";
 
 /**
  * Which operations an {@link RcBuilder} emits. `ownership` can be verified, and is optimised best. The other two emit
@@ -35,6 +52,15 @@ export class RcBuilder {
       const rc = new RcBuilder(builder, this.style);
       rc.destroy(rc.take(slot));
     });
+  }
+
+  /** Adds an object that never dies, such as a literal. Any thread may copy it. It has internal linkage. */
+  defineStatic<Field extends string>(
+    name: string,
+    type: ObjectType<Field>,
+    values: { readonly [field in Field]?: Constant } = {},
+  ): GlobalVariable {
+    return defineStaticObject(name, type, values);
   }
 
   /** Adds a function with conventions, which `Builder.call` and `Builder.invoke` then put on each call of it. */
