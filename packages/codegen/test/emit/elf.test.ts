@@ -77,7 +77,7 @@ function body(asm, fn) {
 
 const WHOLE = `${MODULE}\ndefine hidden i32 @unseenAnswer() { ret i32 45 }`;
 
-const MAIN = String.raw`
+const MAIN = `
   #include <stdio.h>
   extern int plain, other, shared, member, café;
   extern char zeroed[], *const pointers[];
