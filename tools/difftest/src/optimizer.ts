@@ -1,33 +1,52 @@
-/** Runs `wyrm opt`, and finds the step that changed what a program does. */
-import { wyrmCommand } from "@wyrm/testing/commands";
-import { behaviourOf, execute, LIMIT_AFTER, type Program } from "./programs.ts";
+/** Tests `wyrm opt` with LLVM as the back end, and finds the step that changed what a program does. */
+import { copyFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Failure, Subject } from "./difftest.ts";
+import { behaviourOf, csmith, endedWell, execute, LIMIT_AFTER, LIMIT_BEFORE, UNOPTIMIZED } from "./programs.ts";
+import { type Result, wyrm } from "./wyrm.ts";
 
-/** One line of `--diagnostics json`. */
-interface Result {
-  readonly output: string | null;
-  readonly diagnostics: readonly { readonly problem: string }[];
-  readonly steps?: readonly { readonly pass: string; readonly functions: readonly string[] | null }[];
+interface Program {
+  readonly seed: number;
+  /** Its unoptimised IR. */
+  readonly file: string;
+  readonly expected: string;
 }
 
-/** One result for each input, in order. */
-export async function optimize(args: readonly string[]): Promise<Result[]> {
-  const [program, ...start] = wyrmCommand();
-  const { stderr } = await execute(program, [...start, "opt", "-S", "--diagnostics=json", ...args], {
-    maxBuffer: Number.POSITIVE_INFINITY,
-  }).catch((error: { stderr: string }) => error);
-  const lines = stderr.trim().split("\n");
-  if (!lines.every((line) => line.startsWith('{"file":"'))) throw new Error(`wyrm opt failed:\n${stderr}`);
-  return lines.map((line) => JSON.parse(line));
-}
+const interpret = (file: string, seconds: number): Promise<string> => behaviourOf(["lli-22", "-O0", file], seconds);
+const optimize = (args: readonly string[]): Promise<Result[]> => wyrm("opt", ["-S", ...args]);
+
+/** `flags` choose the pipeline. */
+export const optimizer = (flags: readonly string[]): Subject<Program> => ({
+  async generate(seed, work) {
+    const file = join(work, `${seed}.ll`);
+    await execute("clang-22", [...(await csmith(seed, work)), ...UNOPTIMIZED, "-S", "-emit-llvm", "-o", file]);
+    const expected = await interpret(file, LIMIT_BEFORE);
+    return endedWell(expected) ? { seed, file, expected } : null;
+  },
+
+  async failuresAmong(programs, { jobs, folder, work, limit }) {
+    const files = programs.map(({ file }) => file);
+    const results = await optimize([...flags, `--jobs=${jobs}`, `--out-dir=${join(work, "optimized")}`, ...files]);
+    const check = async (program: Program, index: number): Promise<Failure[]> => {
+      const { output } = results[index]!;
+      const found = output === null ? "an error from wyrm opt" : await interpret(output, LIMIT_AFTER);
+      if (found === program.expected) return [];
+      const kept = { ...program, file: join(folder, `${program.seed}.ll`) };
+      copyFileSync(program.file, kept.file);
+      return [{ ...kept, found, cause: await blame(kept, flags) }];
+    };
+    return (await Promise.all(programs.map((program, index) => limit(check, program, index)))).flat();
+  },
+});
 
 /** Says what is to blame, for a program that is known to go wrong. `flags` choose the pipeline. */
-export async function blame({ file, expected }: Program, flags: readonly string[]): Promise<string> {
+async function blame({ file, expected }: Program, flags: readonly string[]): Promise<string> {
   const output = file.replace(/\.ll$/, ".optimized.ll");
   const runUpTo = async (limit: number): Promise<Result> =>
     (await optimize([...flags, "-verify-each", `-opt-bisect-limit=${limit}`, file, "-o", output]))[0]!;
   const isRightUpTo = async (limit: number): Promise<boolean> => {
     await runUpTo(limit);
-    return (await behaviourOf(output, LIMIT_AFTER)) === expected;
+    return (await interpret(output, LIMIT_AFTER)) === expected;
   };
 
   const { output: written, diagnostics, steps = [] } = await runUpTo(-1);

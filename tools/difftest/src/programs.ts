@@ -1,4 +1,4 @@
-/** Making random programs, and running IR with LLVM as the back end. */
+/** Making random programs, and running them. */
 import { execFile } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -7,15 +7,8 @@ import { promisify } from "node:util";
 export const execute = promisify(execFile);
 
 /** Seconds of processor time, which unlike wall time do not depend on the machine's load. */
-const LIMIT_BEFORE = 1;
+export const LIMIT_BEFORE = 1;
 export const LIMIT_AFTER = 5;
-
-export interface Program {
-  readonly seed: number;
-  /** Its unoptimised IR. */
-  readonly file: string;
-  readonly expected: string;
-}
 
 /** Left to itself, each csmith would write this file while another reads it. */
 export function prepareFolder(folder: string): void {
@@ -23,20 +16,22 @@ export function prepareFolder(folder: string): void {
   writeFileSync(join(folder, "platform.info"), "integer size = 4\npointer size = 8\n");
 }
 
-/** Null if the program does not end well in time. */
-export async function generate(seed: number, folder: string): Promise<Program | null> {
-  const [source, file] = [join(folder, `${seed}.c`), join(folder, `${seed}.ll`)];
+/** Writes a program, and gives the arguments with which clang reads it. Every fourth has debug info. */
+export async function csmith(seed: number, folder: string): Promise<string[]> {
+  const source = join(folder, `${seed}.c`);
   await execute("csmith", ["--seed", String(seed), "--output", source], { cwd: folder });
-  const flags = ["-O2", "-Xclang", "-disable-llvm-passes", "-w", "-I/usr/include/csmith", "-S", "-emit-llvm"];
-  await execute("clang-22", [...flags, ...(seed % 4 === 0 ? ["-g"] : []), source, "-o", file]);
-  const expected = await behaviourOf(file, LIMIT_BEFORE);
-  return expected.startsWith("checksum") ? { seed, file, expected } : null;
+  return ["-w", "-I/usr/include/csmith", ...(seed % 4 === 0 ? ["-g"] : []), source];
 }
 
-/** What a module prints, or how it fails. */
-export async function behaviourOf(file: string, seconds: number): Promise<string> {
+/** The flags with which clang gives the IR that it would hand to its optimiser. */
+export const UNOPTIMIZED = ["-O2", "-Xclang", "-disable-llvm-passes"];
+
+export const endedWell = (behaviour: string): boolean => behaviour.startsWith("checksum");
+
+/** What a command prints, or how it fails. */
+export async function behaviourOf(command: readonly string[], seconds: number): Promise<string> {
   try {
-    return (await execute("prlimit", [`--cpu=${seconds}`, "--core=0", "lli-22", "-O0", file])).stdout.trim();
+    return (await execute("prlimit", [`--cpu=${seconds}`, "--core=0", ...command])).stdout.trim();
   } catch (error) {
     const { code, signal, stderr } = error as { code: number | string | null; signal: string | null; stderr: string };
     if (typeof code === "string") throw error;

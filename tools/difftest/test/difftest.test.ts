@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { testWithTools } from "@wyrm/testing";
 import { expect, onTestFinished } from "vitest";
 import { difftest } from "../src/difftest.ts";
+import { optimizer } from "../src/optimizer.ts";
 
 const test = testWithTools("csmith", "clang-22", "lli-22", "prlimit");
 /** A short program. */
@@ -13,7 +14,7 @@ async function run(passes: string) {
   const folder = mkdtempSync(join(tmpdir(), "wyrm-difftest-"));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   const flags = [`--passes=${passes}`, `--plugin=${join(import.meta.dirname, "planted.js")}`];
-  const { value } = await difftest({ count: 1, seed: SEED, jobs: 1, flags, folder }).next();
+  const { value } = await difftest(optimizer(flags), { count: 1, seed: SEED, jobs: 1, folder }).next();
   return { ...value, files: readdirSync(folder).sort() };
 }
 
