@@ -45,7 +45,7 @@ export function compileLoaded<Format extends CodeFormat>(
   // Passes build the layout into the code.
   if (module.dataLayout.text === "") module.dataLayout = dataLayout;
   optimizeLoaded(module, usesArc(module) ? arcPipeline(`O${level}`) : pipelines[`O${level}`], options);
-  if (module.functions.some(({ name }) => name.startsWith("__rc_"))) addRuntime(module, level);
+  if (module.functions.some((fn) => fn.isDeclaration && fn.name.startsWith("__rc_"))) addRuntime(module, level);
   return (emit === "s" ? compileToAssembly : compileToObject)(module, { level }) as Compiled<Format>["output"];
 }
 
