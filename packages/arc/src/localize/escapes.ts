@@ -3,7 +3,7 @@ import type { GlobalValue, Instruction, Value } from "@wyrm/ir-core";
 import { quoteName } from "@wyrm/ir-core/internal";
 
 const wording = {
-  stored: "is stored in memory that other code can reach",
+  stored: "is stored where other code can reach it",
   storedInGlobal: "is stored in $",
   passed: "is passed to $",
   received: "comes from $",
@@ -45,7 +45,7 @@ function nameOf(party: Value | null): string {
 export function describeEscape({ kind, at, party, isIndirect }: Escape): string {
   if (kind === "global" && isIndirect) return `the object can be reached from ${nameOf(party)}`;
   const what = wording[kind].replace("$", () => nameOf(party));
-  const clause = isIndirect ? `the object can be reached from memory that ${what}` : `the object ${what}`;
+  const clause = isIndirect ? `the object can be reached from something that ${what}` : `the object ${what}`;
   if (at?.kind !== "instruction") return clause;
   const fn = at.function!;
   const place = fn.module.origin.locate(at.sourceOffset);
