@@ -18,7 +18,8 @@ export class Loops {
   parents = new Int32Array(64);
   /** By header: the loop is this many blocks of the order, from the header on. */
   sizes = new Int32Array(64);
-  private depths = new Int32Array(64);
+  /** By header: 1 for an outermost loop. */
+  depths = new Int32Array(64);
   private outermost = new Int32Array(64);
   private work = new Int32Array(64);
 

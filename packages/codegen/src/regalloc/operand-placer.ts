@@ -4,7 +4,7 @@
  */
 import { grown } from "../machine/arrays.ts";
 import { InstructionFlag, type MachineFunction, Rule, ruleShift, ValueKind } from "../machine/machine-function.ts";
-import { countOf, firstSlot, lowestOf } from "../machine/registers.ts";
+import { countOf, firstSlot, lowestOf, RegisterClass } from "../machine/registers.ts";
 import type { Allocation } from "./allocation.ts";
 import type { Lifetimes } from "./lifetimes.ts";
 import { homeOf, type MoveLog } from "./move-log.ts";
@@ -55,7 +55,8 @@ export class OperandPlacer {
     this.shuffle.reset();
   }
 
-  place(instruction: number, isTerminator: boolean): void {
+  /** The holders of the integer registers `vacated` are given new ones first. */
+  place(instruction: number, isTerminator: boolean, vacated: number): void {
     const { fn, log } = this;
     const start = fn.operandStarts[instruction]!;
     const end = fn.operandStarts[instruction + 1]!;
@@ -72,9 +73,11 @@ export class OperandPlacer {
       if ((fn.flags[instruction]! & InstructionFlag.invoke) !== 0)
         clobbers |= this.allocatable[kind]! & ~this.calleeSaved[kind]!;
       this.allocation.usedRegisters[kind]! |= clobbers;
-      if ((classes & (1 << kind)) === 0 && (clobbers & this.state.occupied[kind]!) === 0) continue;
+      const leaving = kind === RegisterClass.integer ? vacated : 0;
+      if ((classes & (1 << kind)) === 0 && ((clobbers | leaving) & this.state.occupied[kind]!) === 0) continue;
       this.kind = kind;
       this.shuffle.begin(instruction, kind, clobbers);
+      if (leaving !== 0) this.shuffle.displaceAll(leaving);
       this.placeClass(start, end, isTerminator ? -1 : instruction + 1);
     }
     log.instructionEnds[instruction] = log.count;

@@ -37,7 +37,7 @@ export class QuickSweep implements Policy {
       const last = fn.blockEnds[block]! - 1;
       for (let instruction = fn.blockStarts[block]!; instruction <= last; instruction++) {
         this.point += 2;
-        this.placer.place(instruction, instruction === last);
+        this.placer.place(instruction, instruction === last, 0);
         if (instruction < last) this.storeEscapingResults(instruction);
       }
       for (let edge = fn.edgeStarts[block]!; edge < fn.edgeEnds[block]!; edge++) this.leaveBlock(block, edge);

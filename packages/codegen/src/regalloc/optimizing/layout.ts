@@ -1,7 +1,8 @@
 /**
  * Orders the code so that the hottest edges fall through, after Pettis and Hansen: edges join labels into chains, hottest
- * first. A loop that tests at its top is rotated by this alone, as its back edge is joined before the test's. No chain
- * leaves a loop and chains keep the order of their blocks, so loops stay together. Cold code goes last.
+ * first. A loop that tests at its top is rotated by this alone, as its back edge is joined before the test's. Inner loops
+ * go first, a chain leaves only a loop that it holds all of, and chains keep the order of their blocks, so loops stay
+ * together. Cold code goes last.
  */
 import { filled, grown } from "../../machine/arrays.ts";
 import type { Workspace } from "../workspace.ts";
@@ -15,6 +16,9 @@ interface Branch {
   readonly from: number;
   readonly to: number;
   readonly gain: number;
+  /** The innermost loop that has both ends, or -1, and its depth. */
+  readonly loop: number;
+  readonly depth: number;
 }
 
 export class Layout {
@@ -24,6 +28,8 @@ export class Layout {
   private otherEnds = new Int32Array(64);
   /** By label: where it is in the new order, or -1. */
   private indexes = new Int32Array(64);
+  /** By header: how many chains the loop's warm labels are in. */
+  private pieces = new Int32Array(64);
   private oldOrder = new Int32Array(64);
   private readonly workspace: Workspace;
   private readonly facts: Facts;
@@ -43,14 +49,16 @@ export class Layout {
     this.indexes = filled(this.indexes, labelCount, -1);
     this.otherEnds = grown(this.otherEnds, labelCount);
     this.oldOrder = grown(this.oldOrder, count);
+    this.pieces = filled(this.pieces, fn.blockCount, 0);
     const branches: Branch[] = [];
     for (let i = 0; i < count; i++) {
       const label = allocation.layout[i]!;
       this.oldOrder[i] = this.otherEnds[label] = label;
+      if (!this.isCold(label)) this.addPieces(this.loopOf(label), 1);
       this.listBranches(label, branches);
     }
-    branches.sort((a, b) => b.gain - a.gain);
-    for (const { from, to } of branches) if (this.mayFollow(from, to)) this.chain(from, to);
+    branches.sort((a, b) => b.depth - a.depth || b.gain - a.gain);
+    for (const branch of branches) if (this.mayFallThrough(branch)) this.chain(branch);
     allocation.layoutCount = 0;
     for (let i = 0; i < count; i++) if (!this.isCold(this.oldOrder[i]!)) this.placeChainOf(this.oldOrder[i]!);
     for (let i = 0; i < count; i++) this.placeChainOf(this.oldOrder[i]!);
@@ -67,16 +75,27 @@ export class Layout {
     const worth = end - start === 1 ? 1.01 : end - start === 2 ? 1 : 1e-3;
     for (let edge = start; edge < end; edge++) {
       const to = isBlock ? allocation.edgeLabels[edge]! : allocation.blockLabels[fn.edgeTargets[edge]!]!;
-      branches.push({ from: label, to, gain: worth * ofEdges[edge]! });
+      const loop = this.loopAround(this.loopOf(label), to);
+      const depth = loop < 0 ? 0 : this.facts.loops.depths[loop]!;
+      branches.push({ from: label, to, gain: worth * ofEdges[edge]!, loop, depth });
     }
   }
 
-  private mayFollow(from: number, to: number): boolean {
+  private mayFallThrough({ from, to, loop }: Branch): boolean {
     if (this.next[from]! >= 0 || this.previous[to]! >= 0 || this.otherEnds[from] === to) return false;
-    return this.isCold(from) === this.isCold(to) && this.loopOf(from) === this.loopOf(to);
+    if (this.isCold(from) || this.isCold(to)) return this.isCold(from) && this.isCold(to);
+    for (let left = this.loopOf(from); left !== loop; left = this.facts.loops.parents[left]!) {
+      if (this.pieces[left]! > 1) return false;
+    }
+    return true;
   }
 
-  private chain(from: number, to: number): void {
+  private addPieces(innermost: number, count: number): void {
+    for (let loop = innermost; loop >= 0; loop = this.facts.loops.parents[loop]!) this.pieces[loop]! += count;
+  }
+
+  private chain({ from, to, loop }: Branch): void {
+    if (!this.isCold(from)) this.addPieces(loop, -1);
     const first = this.otherEnds[from]!;
     const last = this.otherEnds[to]!;
     this.next[from] = to;
@@ -96,11 +115,13 @@ export class Layout {
     }
   }
 
+  /** Marks the target of each loop's hottest backward branch. */
   private markLoopTops(branches: readonly Branch[]): void {
-    for (const { from, to, gain } of branches) {
-      if (gain < hotLoopFrequency) break;
-      const goesBack = this.indexes[to]! <= this.indexes[from]!;
-      if (goesBack && this.previous[to]! < 0) this.workspace.allocation.loopTops[to] = 1;
+    for (const { from, to, gain, loop } of branches) {
+      if (loop < 0 || this.pieces[loop]! < 0 || gain < hotLoopFrequency || this.indexes[to]! > this.indexes[from]!)
+        continue;
+      this.workspace.allocation.loopTops[to] = 1;
+      this.pieces[loop] = -1;
     }
   }
 
@@ -112,12 +133,19 @@ export class Layout {
 
   /** An edge's moves are in a loop only if both its ends are. */
   private loopOf(label: number): number {
-    const { fn, order } = this.workspace;
-    const { loopOf, parents, sizes } = this.facts.loops;
+    const { fn } = this.workspace;
+    const { loopOf } = this.facts.loops;
     if (label < fn.blockCount) return loopOf[label]!;
-    const targetRank = order.ranks[fn.edgeTargets[label - fn.blockCount]!]!;
-    let loop = loopOf[fn.edgeSources[label - fn.blockCount]!]!;
-    while (loop >= 0 && (targetRank - order.ranks[loop]!) >>> 0 >= sizes[loop]!) loop = parents[loop]!;
+    return this.loopAround(loopOf[fn.edgeSources[label - fn.blockCount]!]!, label);
+  }
+
+  /** The innermost of a loop and those around it that the label leads into. */
+  private loopAround(innermost: number, label: number): number {
+    const { fn, order } = this.workspace;
+    const { parents, sizes } = this.facts.loops;
+    const rank = order.ranks[label < fn.blockCount ? label : fn.edgeTargets[label - fn.blockCount]!]!;
+    let loop = innermost;
+    while (loop >= 0 && (rank - order.ranks[loop]!) >>> 0 >= sizes[loop]!) loop = parents[loop]!;
     return loop;
   }
 }

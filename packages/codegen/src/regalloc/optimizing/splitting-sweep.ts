@@ -9,7 +9,7 @@
  * Cost: instructions and edges times registers, besides `LiveRanges` and one walk of each loop.
  */
 import { InstructionFlag, ruleShift } from "../../machine/machine-function.ts";
-import { lowestOf } from "../../machine/registers.ts";
+import { lowestOf, RegisterClass } from "../../machine/registers.ts";
 import { OperandPlacer } from "../operand-placer.ts";
 import type { Workspace } from "../workspace.ts";
 import { Boundaries } from "./boundaries.ts";
@@ -59,12 +59,34 @@ export class SplittingSweep {
       ) {
         policy.point += 2;
         policy.isAtCall = this.facts.isCall(instruction);
-        placer.place(instruction, instruction === last);
+        const branches = instruction === last && !policy.isAtCall && fn.edgeEnds[block]! - fn.edgeStarts[block]! > 1;
+        placer.place(instruction, instruction === last, branches ? this.exposedResults(rank) : 0);
       }
       boundaries.record(2 * rank + 1);
     }
     for (let edge = 0; edge < fn.edgeCount; edge++)
       if (order.ranks[fn.edgeSources[edge]!]! >= 0) boundaries.connect(edge);
+  }
+
+  /**
+   * The caller-saved registers of this block's values that will cross calls, as arguments and the results of calls may.
+   * Moving them ahead of a branch saves doing so on each path.
+   */
+  private exposedResults(rank: number): number {
+    const { state, lifetimes, calleeSaved } = this.workspace;
+    const kind = RegisterClass.integer;
+    let free = calleeSaved[kind]! & ~state.occupied[kind]!;
+    let exposed = 0;
+    for (let rest = state.occupied[kind]! & ~calleeSaved[kind]!; rest !== 0 && free !== 0; rest &= rest - 1) {
+      const value = state.values[lowestOf(rest)]!;
+      if (lifetimes.definitionRanks[value] !== rank || state.registersOf[value] !== (rest & -rest)) continue;
+      if (this.policy.heldUntil[value]! > this.policy.point || this.policy.hints.ownCalls[value] === 0) continue;
+      const lasting = free & this.policy.lastingRegistersFor(value);
+      if (lasting === 0) continue;
+      free &= ~(lasting & -lasting);
+      exposed |= rest & -rest;
+    }
+    return exposed;
   }
 
   private enterBlock(block: number, rank: number): void {
