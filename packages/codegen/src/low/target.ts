@@ -22,6 +22,8 @@ export interface Target {
   readonly vaList: "x86-64" | "pointer";
   /** Address spaces that are not ordinary memory, and are refused. */
   readonly specialAddressSpaces: readonly number[];
+  /** The C library's `FE_TOWARDZERO`, `FE_TONEAREST`, `FE_UPWARD` and `FE_DOWNWARD`; -1 for a mode that it lacks. */
+  readonly roundingModes: readonly number[];
   /** Whether it takes an optional opcode, or any opcode on a vector, at this type. */
   supports(op: LowOp, type: LowType): boolean;
   /** Whether these results fit in registers. If not, the legaliser returns them through a `StructReturn` pointer. */

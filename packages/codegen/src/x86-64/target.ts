@@ -16,6 +16,7 @@ export const target: Target = {
   vaList: "x86-64",
   // Relative to gs, fs and ss, and the three of Microsoft's mixed pointer sizes.
   specialAddressSpaces: [256, 257, 258, 270, 271, 272],
+  roundingModes: [0xc00, 0, 0x800, 0x400],
   supports(op, type) {
     if (op === Op.Select) return true;
     if (isVector(type)) return vectorRuleFor(op, type) !== null;

@@ -70,7 +70,7 @@ export class Batch {
   readonly text: string;
   private readonly cases: readonly Built[];
   private readonly input: Buffer;
-  private readonly folder = mkdtempSync(join(tmpdir(), "wyrm-legalize-"));
+  private readonly folder: string;
   private readonly expected: Buffer;
 
   constructor(seed: number, count: number, names?: string[]) {
@@ -85,9 +85,11 @@ export class Batch {
     );
     const llc = (text: string): Uint8Array =>
       toolBytes("llc-22", ["-O1", "-filetype=obj", "-relocation-model=pic"], text);
+    const object = llc(this.text);
+    this.folder = mkdtempSync(join(tmpdir(), "wyrm-legalize-"));
     writeFileSync(join(this.folder, "foreign.o"), llc(HEADER + this.cases.map(({ foreign }) => foreign).join("\n")));
     toolBytes("cc", ["-c", join(import.meta.dirname, "driver.c"), "-o", join(this.folder, "driver.o")]);
-    this.expected = this.run(llc(this.text));
+    this.expected = this.run(object);
   }
 
   private run(object: Uint8Array): Buffer {

@@ -119,7 +119,8 @@ const integerFamilies: Record<string, Family> = {
     return call(name, kind, [kind], /^(ct[lt]z|abs)/.test(name) ? ", i1 false" : "");
   },
   funnel: (random) => {
-    const kind = anyInteger(random);
+    // LLVM cannot reduce the count for other widths.
+    const kind = such(random, anyInteger, ({ bits }) => bits <= 128 || bits === 256);
     const made = call(random.word("fshl fshr"), kind, [kind, kind, kind]);
     return { ...made, code: random.below(2) === 0 ? made.code : made.code.replace("$1", "$0"), constantOperand: 2 };
   },
@@ -192,11 +193,11 @@ const floatFamilies: Record<string, Family> = {
   },
   toFloat: (random) => {
     const to = anyFloat(random);
-    // LLVM gets integers of more than 128 bits wrong when they are too large for the format.
+    // LLVM gets some integers of more than 128 bits wrong.
     const from = such(
       random,
       () => integerLike(random, to),
-      ({ bits }) => bits <= 128 || bits < to.bias,
+      ({ bits }) => bits <= 128,
     );
     return cast(random.word("sitofp uitofp"), from, to);
   },
@@ -221,7 +222,7 @@ const floatFamilies: Record<string, Family> = {
     return { ...cast(isSigned ? "fptosi" : "fptoui", from, to), constrain };
   },
   scaling: (random) => {
-    const kind = random.pick(computable);
+    const kind = random.pick(floats.slice(2));
     if (random.below(2) === 0) return call("ldexp", kind, [kind, integer(32)]);
     const name = random.word("frexp modf");
     const pair = `{${kind}, ${name === "modf" ? kind : "i32"}}`;

@@ -11,6 +11,7 @@ export const bareTarget: Target = {
   passesHalfAsFloat: false,
   vaList: "pointer",
   specialAddressSpaces: [],
+  roundingModes: [-1, 0, -1, -1],
   supports: () => false,
   canReturn: (types) => types.length <= 1,
 };

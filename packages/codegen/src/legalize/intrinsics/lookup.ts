@@ -4,40 +4,77 @@ import { Op } from "../../low/opcodes.ts";
 import { Ty } from "../../low/types.ts";
 import { lowerOperation } from "../operations.ts";
 import { unsupported } from "../unsupported.ts";
-import type { Expansion } from "./expansion.ts";
+import type { Expansion, Expansions } from "./expansion.ts";
+import { maskedIntrinsics } from "./masked.ts";
 import { numericIntrinsics } from "./numeric.ts";
+import { predicatedIntrinsics } from "./predicated.ts";
 import { systemIntrinsics } from "./system.ts";
 import { vectorIntrinsics } from "./vectors.ts";
 
-const CONSTRAINED = "experimental.constrained.";
+const plainIntrinsics: Expansions = {
+  ...systemIntrinsics,
+  ...numericIntrinsics,
+  ...vectorIntrinsics,
+  ...maskedIntrinsics,
+  ...predicatedIntrinsics,
+};
 
 /** The expansion of the intrinsic that a function of this name declares. It refuses one that has none. */
 export function expansionOf(functionName: string): Expansion {
   const name = findIntrinsic(functionName)?.name.slice("llvm.".length) ?? "";
-  const expansion = name.startsWith(CONSTRAINED)
-    ? constrained(name.slice(CONSTRAINED.length))
-    : (systemIntrinsics[name] ?? numericIntrinsics[name] ?? vectorIntrinsics[name]);
   return (
-    expansion ??
+    plainIntrinsics[name] ??
+    derivedExpansion(name) ??
     unsupported(`the ${isTargetIntrinsic(functionName) ? "target " : ""}intrinsic @${quoteName(functionName)}`)
   );
 }
 
-/** The ordinary operation, kept in its place even if nothing uses it, since it reads and sets the processor's state. */
-function constrained(name: string): Expansion {
-  const opcode = (name === "fcmps" ? "fcmp" : name) as Opcode;
-  // `trunc` is the rounding function here.
+/** For the families whose members are named after something else. */
+function derivedExpansion(name: string): Expansion | null {
+  const [, family, member = ""] = /^(experimental\.constrained|vp|objc)\.(.*)/.exec(name) ?? [];
+  if (family === "objc") return member.startsWith("arc.") ? null : runtimeCall(`objc_${member.replaceAll(".", "_")}`);
+  if (family === "vp") {
+    const expand = member === "trunc" ? instruction(member) : ordinary(member === "roundtozero" ? "trunc" : member);
+    // The lanes that the mask and the length switch off may hold anything, so those two operands are dropped.
+    return expand && ((cx, call, ...operands) => expand(cx, call, ...operands.slice(0, -2)));
+  }
+  const expand = ordinary(member === "fcmps" ? "fcmp" : member);
+  return expand && constrained(expand);
+}
+
+function ordinary(name: string): Expansion | null {
   const expand = numericIntrinsics[name];
-  return (cx, call, ...all) => {
-    const operands = all.filter(({ kind }) => kind !== "metadata");
-    const predicate = opcodes[opcode]?.form === "compare" ? (textOf(all[2]!) as Predicate) : null;
-    const parts =
-      expand?.(cx, call, ...operands) ?? lowerOperation(cx, { opcode, type: call.type, operands, predicate });
+  if (expand !== undefined) return (cx, call, ...operands) => expand(cx, call, ...withoutMetadata(operands));
+  return name in opcodes ? instruction(name as Opcode) : null;
+}
+
+function withoutMetadata(operands: readonly Value[]): Value[] {
+  return operands.filter(({ kind }) => kind !== "metadata");
+}
+
+/** A comparison has its predicate as a third operand. */
+function instruction(opcode: Opcode): Expansion {
+  return (cx, { type }, ...all) => {
+    const predicate = all[2]?.kind === "metadata" ? (all[2].content as Predicate) : null;
+    return lowerOperation(cx, { opcode, type, operands: withoutMetadata(all), predicate });
+  };
+}
+
+/** The ordinary operation, kept in its place even if nothing uses it, since it reads and sets the processor's state. */
+function constrained(expand: Expansion): Expansion {
+  return (cx, call, ...operands) => {
+    const parts = expand(cx, call, ...operands);
     for (const part of parts) cx.b.emit(Op.Keep, Ty.Void, part);
     return parts;
   };
 }
 
-function textOf(operand: Value): unknown {
-  return operand.kind === "metadata" ? operand.content : null;
+/** A call of a function on pointers. */
+function runtimeCall(name: string): Expansion {
+  return (cx, { type }, ...operands) =>
+    cx.b.callLibrary(
+      name,
+      operands.map((operand) => cx.value(operand)),
+      cx.shapes.of(type).parts,
+    );
 }

@@ -116,6 +116,21 @@ export const systemIntrinsics: Expansions = {
     copyMemory(cx.value(to), cx.value(from), size, { mayOverlap: false, mayCall: false, unit: 1, access: 0 });
   }),
 
+  "get.rounding": ({ b }) => {
+    const mode = Int.of(b, b.callLibrary("fegetround", [], [Ty.I32])[0]!);
+    return b.target.roundingModes.reduce(
+      (found, value, i) => mode.equals(value).pick(mode.like(i), found),
+      mode.like(-1),
+    ).parts;
+  },
+  "set.rounding": effect((cx, operand) => {
+    const mode = cx.int(operand);
+    const value = cx.b.target.roundingModes.reduce(
+      (found, value, i) => mode.equals(i).pick(mode.like(value), found),
+      mode.like(-1),
+    );
+    cx.b.callLibrary("fesetround", value.parts, [Ty.I32]);
+  }),
   ...forAll("trap ubsantrap", () => effect(({ b }) => b.emit(Op.Trap, Ty.Void))),
   debugtrap: effect(({ b }) => b.emit(b.has(Op.DebugTrap, Ty.Void) ? Op.DebugTrap : Op.Trap, Ty.Void)),
   "thread.pointer": (cx) => [emitOptional(cx, Op.ThreadPointer, cx.b.pointerType, "llvm.thread.pointer")],

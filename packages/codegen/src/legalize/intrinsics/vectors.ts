@@ -1,24 +1,22 @@
-/** The intrinsics that work across the lanes of fixed vectors, and masked accesses to memory. */
+/** The intrinsics that work across the lanes of fixed vectors. */
 import type { Value } from "@wyrm/ir-core";
 import type { LowValue } from "../../low/function.ts";
 import { Op } from "../../low/opcodes.ts";
 import { laneCountOf, Ty } from "../../low/types.ts";
 import { countZeros, popcount } from "../bits.ts";
-import type { Parts } from "../builder.ts";
 import { Int } from "../int.ts";
 import { fromLanes, laneAt, operandLanes, range, type Scalar, scalarOf, toBits } from "../lanes.ts";
 import type { Lowering } from "../lowering.ts";
 import { loadParts, storeParts } from "../memory.ts";
 import { arithmetic, type Forms } from "../operations.ts";
 import { inPairs } from "../packed-arithmetic.ts";
-import type { Shape } from "../shapes.ts";
 import { shuffle } from "../shuffles.ts";
 import { laneBitsOf, shuffleOrder } from "../simd.ts";
-import { unsupported } from "../unsupported.ts";
-import { type Expansion, type Expansions, immediateOf, NOTHING } from "./expansion.ts";
+import { type Expansion, type Expansions, forAll, type IntrinsicCall, immediateOf } from "./expansion.ts";
+import { packedAddresses, storeLanes } from "./masked.ts";
 import { floatExtreme, integerExtremes } from "./numeric.ts";
 
-function fold(lanes: readonly Scalar[], [operation]: Forms): Scalar {
+export function fold(lanes: readonly Scalar[], [operation]: Forms): Scalar {
   return lanes.reduce((x, y) => operation(...([x, y] as never[])) as Scalar);
 }
 
@@ -56,7 +54,15 @@ function reduceTruths(name: string, bits: Int): Int {
   return name === "or" || name === "umax" || name === "smin" ? bits.differs(0) : bits.equals(-1);
 }
 
-const integerReductions: Record<string, Forms> = { ...arithmetic, ...integerExtremes };
+/** The operation that `vector.reduce.NAME` folds with. */
+export function reductionForms(name: string, call: IntrinsicCall): Forms {
+  if (!/^fm(ax|in)/.test(name)) return { ...arithmetic, ...integerExtremes }[name as "add"];
+  return floatExtreme(
+    name.length === 4 ? `${name.slice(1)}num` : name.slice(1),
+    call.hasFlag("nnan"),
+    call.hasFlag("nsz"),
+  );
+}
 
 function reductions(names: string, expansionOf: (name: string) => Expansion): Expansions {
   return Object.fromEntries(names.split(" ").map((name) => [`vector.reduce.${name}`, expansionOf(name)]));
@@ -81,81 +87,18 @@ function picking(indexOf: (lane: number, length: number, ...immediates: number[]
   };
 }
 
-/** Where each lane of a masked access goes, given whether each is enabled. */
-type Addressing = (cx: Lowering, pointer: Value, stride: number, enabled: readonly Int[]) => Parts;
-
-const consecutive: Addressing = (cx, pointer, stride, enabled) => {
-  const base = cx.value(pointer);
-  return enabled.map((_, i) => cx.b.withConstant(Op.Add, base, i * stride));
-};
-const scattered: Addressing = (cx, pointers) => operandLanes(cx, pointers).map(({ value }) => value);
-const compressed: Addressing = (cx, pointer, stride, enabled) => {
-  let next = cx.int(pointer);
-  return enabled.map((isOn) => {
-    const { value } = next;
-    next = next.add(isOn.resize(next.bits).mul(stride));
-    return value;
-  });
-};
-
-function strideOf({ scalar, type }: Shape, addressing: Addressing): number {
-  if (scalar.memoryBits % 8 !== 0 && addressing !== scattered) unsupported(`a masked access of type ${type}`);
-  return scalar.memoryBits / 8;
-}
-
-function ifEnabled(isOn: Int, access: () => Parts, otherwise: Parts): Parts {
-  const { known } = isOn;
-  return known === null ? isOn.b.choose(isOn.value, access, () => otherwise) : known === 0n ? otherwise : access();
-}
-
-function maskedLoad(addressing: Addressing): Expansion {
-  return (cx, { type }, pointer, mask, fallback) => {
-    const shape = cx.shapes.of(type);
-    const enabled = operandLanes<Int>(cx, mask);
-    const addresses = addressing(cx, pointer, strideOf(shape, addressing), enabled);
-    const lanes = operandLanes(cx, fallback).map((old, i) =>
-      ifEnabled(enabled[i]!, () => loadParts(cx, shape.scalar, addresses[i]!), old.parts),
-    );
-    return fromLanes(
-      cx,
-      shape,
-      lanes.map((parts) => scalarOf(cx, shape.scalar, parts)),
-    );
-  };
-}
-
-function maskedStore(addressing: Addressing): Expansion {
-  return (cx, _, vector, pointer, mask) => {
-    const shape = cx.shapeOf(vector);
-    const enabled = operandLanes<Int>(cx, mask);
-    const addresses = addressing(cx, pointer, strideOf(shape, addressing), enabled);
-    for (const [i, { parts }] of operandLanes(cx, vector).entries()) {
-      const store = (): Parts => {
-        storeParts(cx, shape.scalar, parts, addresses[i]!);
-        return NOTHING;
-      };
-      ifEnabled(enabled[i]!, store, NOTHING);
-    }
-    return NOTHING;
-  };
-}
-
 const FACTORS = [2, 3, 4, 5, 6, 7, 8];
 
 export const vectorIntrinsics: Expansions = {
-  ...reductions("add mul and or xor smax smin umax umin", (name) => (cx, _, vector) => {
+  ...reductions("add mul and or xor smax smin umax umin fmax fmin fmaximum fminimum", (name) => (cx, call, vector) => {
     const shape = cx.shapeOf(vector);
     if (shape.scalar.bits === 1) return reduceTruths(name, toBits(cx, shape, cx.parts(vector))).parts;
-    return reduce(cx, vector, integerReductions[name]!).parts;
+    return reduce(cx, vector, reductionForms(name, call)).parts;
   }),
   ...reductions("fadd fmul", (name) => (cx, call, start, vector) => {
-    const forms = arithmetic[name as "fadd" | "fmul"];
+    const forms = reductionForms(name, call);
     const lanes = call.hasFlag("reassoc") ? [reduce(cx, vector, forms)] : operandLanes(cx, vector);
     return fold([...operandLanes(cx, start), ...lanes], forms).parts;
-  }),
-  ...reductions("fmax fmin fmaximum fminimum", (name) => (cx, call, vector) => {
-    const scalarName = name.length === 4 ? `${name.slice(1)}num` : name.slice(1);
-    return reduce(cx, vector, floatExtreme(scalarName, call.hasFlag("nnan"), call.hasFlag("nsz"))).parts;
   }),
 
   "vector.reverse": picking((lane, length) => length - 1 - lane),
@@ -218,11 +161,43 @@ export const vectorIntrinsics: Expansions = {
       operandLanes(cx, fallback)[0]!,
     ).parts;
   },
-
-  "masked.load": maskedLoad(consecutive),
-  "masked.gather": maskedLoad(scattered),
-  "masked.expandload": maskedLoad(compressed),
-  "masked.store": maskedStore(consecutive),
-  "masked.scatter": maskedStore(scattered),
-  "masked.compressstore": maskedStore(compressed),
+  "experimental.vector.compress": (cx, { type }, vector, mask, fallback) => {
+    const { b } = cx;
+    const shape = cx.shapes.of(type);
+    const stride = cx.shapes.sizeOf(shape.scalar.type);
+    const slot = b.slot(stride * shape.length, 16);
+    for (const [i, { parts }] of operandLanes(cx, fallback).entries())
+      storeParts(cx, shape.scalar, parts, slot, i * stride);
+    const enabled = operandLanes<Int>(cx, mask);
+    storeLanes(cx, vector, packedAddresses(Int.of(b, slot), stride, enabled), enabled);
+    return fromLanes(
+      cx,
+      shape,
+      range(shape.length).map((i) => scalarOf(cx, shape.scalar, loadParts(cx, shape.scalar, slot, i * stride))),
+    );
+  },
+  ...forAll("vector.partial.reduce.add vector.partial.reduce.fadd", (name) => (cx, { type }, start, vector) => {
+    const [sums, lanes] = [operandLanes(cx, start), operandLanes(cx, vector)];
+    const forms = name.endsWith("fadd") ? arithmetic.fadd : arithmetic.add;
+    for (const [i, lane] of lanes.entries()) sums[i % sums.length] = fold([sums[i % sums.length]!, lane], forms);
+    return fromLanes(cx, cx.shapes.of(type), sums);
+  }),
+  "matrix.transpose": picking((lane, _, rows, columns) => (lane % columns) * rows + Math.floor(lane / columns)),
+  "matrix.multiply": (cx, { type }, left, right, ...sizes) => {
+    const shape = cx.shapes.of(type);
+    const [rows, inner] = sizes.map(immediateOf) as [number, number];
+    const [x, y] = [operandLanes(cx, left), operandLanes(cx, right)];
+    const [add, multiply] =
+      shape.scalar.kind === "float" ? [arithmetic.fadd, arithmetic.fmul] : [arithmetic.add, arithmetic.mul];
+    const entry = (row: number, column: number): Scalar =>
+      fold(
+        range(inner).map((k) => fold([x[k * rows + row]!, y[column * inner + k]!], multiply)),
+        add,
+      );
+    return fromLanes(
+      cx,
+      shape,
+      range(shape.length).map((i) => entry(i % rows, Math.floor(i / rows))),
+    );
+  },
 };
