@@ -253,7 +253,7 @@ class Flow {
     if (test !== null) this.learn(...test);
     const taken = form.takenOnEdge(source, target);
     for (const phi of target.phis) {
-      if (phi.type.kind === "pointer" && !form.isTaker(phi) && form.nameOf(phi) === phi && phi.useCount > 0)
+      if (phi.type.kind === "pointer" && form.kindOf(phi) === "unowned" && form.nameOf(phi) === phi && phi.useCount > 0)
         this.use(incomingValue(phi, source), last);
     }
     // Scopes first, since their lenders may go to other phis.

@@ -1,20 +1,29 @@
 /** How messages and remarks name values, places and paths. */
-import { type BasicBlock, type Instruction, isCall, type Value } from "@wyrm/ir-core";
+import { type BasicBlock, type Instruction, isCall, type Module, type Value } from "@wyrm/ir-core";
 import { quoteName } from "@wyrm/ir-core/internal";
 
 const MOST_BLOCKS_SHOWN = 12;
 
-function lineOf(instruction: Instruction | null): number | null {
-  const place = instruction?.function?.module.origin.locate(instruction.sourceOffset);
+function lineAt(module: Module, sourceOffset: number): number | null {
+  const place = module.origin.locate(sourceOffset);
   return place && "line" in place ? place.line : null;
+}
+
+/** As `instructionText`, for an instruction that may be gone when the text is wanted. */
+export function laterText(instruction: Instruction): () => string {
+  const { opcode, sourceOffset, parent } = instruction;
+  const { module } = instruction.function!;
+  const callee = isCall(instruction) && instruction.callee.kind === "function" ? instruction.callee : null;
+  return () => {
+    const line = lineAt(module, sourceOffset);
+    const where = line === null ? `in ${blockText(parent!)}` : `at line ${line}`;
+    return `the ${opcode}${callee === null ? "" : ` of ${valueText(callee)}`} ${where}`;
+  };
 }
 
 /** Such as "the call of @f at line 7". */
 export function instructionText(instruction: Instruction): string {
-  const callee = isCall(instruction) && instruction.callee.kind === "function" ? instruction.callee : null;
-  const line = lineOf(instruction);
-  const where = line === null ? `in ${blockText(instruction.parent!)}` : `at line ${line}`;
-  return `the ${instruction.opcode}${callee === null ? "" : ` of ${valueText(callee)}`} ${where}`;
+  return laterText(instruction)();
 }
 
 /** The numbers of unnamed values change as passes run, so those are named by what and where they are. */
@@ -32,7 +41,7 @@ export function valueText(value: Value): string {
 export function blockText(block: BasicBlock): string {
   if (block.name !== "") return `%${quoteName(block.name)}`;
   if (block.previous === null) return "the entry";
-  const line = lineOf(block.firstNonPhi);
+  const line = lineAt(block.parent!.module, block.firstNonPhi!.sourceOffset);
   return line === null ? `block ${block.parent!.blocks.indexOf(block)}` : `the block at line ${line}`;
 }
 

@@ -1,6 +1,7 @@
 /** The passes by name, and the order in which they run. */
 import type { ModulePass } from "@wyrm/ir-core";
 import { type Pipeline, passes, pipelines, runPipeline } from "@wyrm/transforms";
+import { rcElide } from "../elide/elide.ts";
 import { rcLocalize } from "../localize/localize.ts";
 import { rcLower, rcLowerInline } from "../lower/lower.ts";
 import { rcImport, usesArc } from "./import.ts";
@@ -8,7 +9,7 @@ import { rcRuntime, rcRuntimeChecking, rcRuntimeLogging, rcRuntimeMalloc } from 
 import { rcVerify, rcVerifyUnoptimized } from "./verify.ts";
 
 /** What follows simplification: make counts nonshared, remove them, and drop what that left unused. */
-const counting: readonly ModulePass[] = [rcLocalize, passes.globaldce];
+const counting: readonly ModulePass[] = [rcLocalize, rcElide, passes.globaldce];
 
 /**
  * Imports, verifies, simplifies, localizes and elides, as one pass. Of the operations it leaves only plain ones, so any
@@ -32,6 +33,7 @@ export const arcPasses = {
   "rc-import": rcImport,
   "rc-verify": rcVerify,
   "rc-localize": rcLocalize,
+  "rc-elide": rcElide,
   "rc-opt": rcOpt,
   "rc-lower": rcLower,
   "rc-lower-inline": rcLowerInline,

@@ -1,0 +1,146 @@
+/**
+ * What the points-to analysis says of a pointer, in the form that elision wants: sets as bit masks, which make a
+ * summary of any function small. Sites that share a bit are taken for one, which errs on the safe side.
+ */
+import { constantOffsetOf } from "@wyrm/analyses";
+import { isGep } from "@wyrm/analyses/internal";
+import { type AnalysisCache, type DataLayout, isCall, type Module, type Value } from "@wyrm/ir-core";
+import { ESCAPED, type PointsTo, pointsTo } from "../localize/points-to.ts";
+import { parameterConvention, resultConvention } from "../model/conventions.ts";
+import { type Descriptor, descriptorOfObject } from "../model/layout.ts";
+import { operationOf } from "../model/operations.ts";
+import { rootOf } from "../model/roots.ts";
+import { inputsOf, isChoice } from "../ownership/form.ts";
+import { isLoan, SLOT_BITS } from "../ownership/loans.ts";
+
+/** A set of objects, by allocation site. */
+export type Objects = bigint;
+/** A set of slots: one set of objects for each word of an object, modulo `LANES`. */
+export type Slots = bigint;
+
+const LANES = 8;
+const SITE_BITS = SLOT_BITS / LANES;
+const MOST_BASES = 32;
+
+/** All that unknown code or another thread may reach. */
+export const ESCAPED_OBJECTS: Objects = 1n;
+export const ALL_OBJECTS: Objects = (1n << BigInt(SITE_BITS)) - 1n;
+
+const LANE_STARTS = Array.from({ length: LANES }, (_, lane) => 1n << BigInt(lane * SITE_BITS));
+const EVERY_LANE = LANE_STARTS.reduce((all, lane) => all | lane);
+
+export function slotsOfObjects(objects: Objects): Slots {
+  return objects * EVERY_LANE;
+}
+
+/** The root of the reference that a pointer is an offset from. */
+export function baseOf(pointer: Value): Value {
+  let base = rootOf(pointer);
+  for (let steps = 0; steps < MOST_BASES && (isGep(base) || isLoan(base)); steps++) base = rootOf(base.operands[0]!);
+  return base;
+}
+
+/** As `baseOf`, through phis and selects too. Null if there are many. */
+export function basesOf(pointer: Value): Value[] | null {
+  const bases = new Set([baseOf(pointer)]);
+  for (const base of bases) {
+    if (isChoice(base) && base.operands.length > MOST_BASES) return null;
+    if (isChoice(base)) for (const input of inputsOf(base)) bases.add(baseOf(input));
+    if (bases.size > MOST_BASES) return null;
+  }
+  return [...bases].filter((base) => !isChoice(base));
+}
+
+/** Whether a pointer is sure to be the start of an object, or null. */
+function isReference(pointer: Value): boolean {
+  const pending = new Set([pointer]);
+  for (const value of pending) {
+    if (pending.size > MOST_BASES) return false;
+    if (isChoice(value)) for (const input of inputsOf(value).slice(0, MOST_BASES + 1)) pending.add(input);
+    else if (!isReferenceItself(value)) return false;
+  }
+  return true;
+}
+
+function isReferenceItself(value: Value): boolean {
+  if (value.kind === "argument") return parameterConvention(value.parent, value.index) !== null;
+  if (!isCall(value)) return value.kind === "zero";
+  return operationOf(value) !== null || isLoan(value) || resultConvention(value) !== null;
+}
+
+export interface Facts {
+  readonly objects: Objects;
+  /** The types of the objects that do not escape; null if one is not known. */
+  readonly types: readonly Descriptor[] | null;
+  readonly isQuiet: boolean;
+}
+
+const UNKNOWN: Facts = { objects: ALL_OBJECTS, types: null, isQuiet: false };
+
+export class Heap {
+  private readonly pointsTo: PointsTo;
+  private readonly layout: DataLayout;
+  private readonly bits = new Map<number, Objects>([[ESCAPED, ESCAPED_OBJECTS]]);
+  private readonly known = new Map<Value, Facts>();
+
+  constructor(module: Module, analyses: AnalysisCache) {
+    this.pointsTo = analyses.get(pointsTo, module);
+    this.layout = module.dataLayout;
+  }
+
+  factsOf(pointer: Value): Facts {
+    const base = baseOf(pointer);
+    let facts = this.known.get(base);
+    if (facts === undefined) {
+      facts = this.compute(base);
+      this.known.set(base, facts);
+    }
+    return facts;
+  }
+
+  objectsOf(pointer: Value): Objects {
+    return this.factsOf(pointer).objects;
+  }
+
+  isQuiet(reference: Value): boolean {
+    return this.factsOf(reference).isQuiet;
+  }
+
+  mayEscape(pointer: Value): boolean {
+    return (this.objectsOf(pointer) & ESCAPED_OBJECTS) !== 0n;
+  }
+
+  /** The slots that `size` bytes at an address may overlap; a word's if no size is given. */
+  slotsAt(address: Value, size?: number): Slots {
+    const word = this.layout.pointerBits() / 8;
+    const objects = this.objectsOf(address);
+    const { base, offset } = constantOffsetOf(address, this.layout);
+    if (offset < 0n || (size ?? word) > word * LANES || !isReference(base)) return slotsOfObjects(objects);
+    const start = Number(offset % BigInt(word * LANES));
+    let slots = 0n;
+    // A slot need not be aligned, so it stands for each word that it touches, as a write does.
+    for (let at = Math.floor(start / word); at * word < start + (size ?? word); at++)
+      slots |= objects * LANE_STARTS[at % LANES]!;
+    return slots;
+  }
+
+  /** Says that a new value points to what an older one does. */
+  inherit(value: Value, original: Value): void {
+    this.known.set(value, this.factsOf(original));
+  }
+
+  private compute(base: Value): Facts {
+    const sites = this.pointsTo.sitesOf(base);
+    if (sites === null) return UNKNOWN;
+    const lists = sites.filter((site) => site !== ESCAPED).map((site) => this.pointsTo.typesOf(site));
+    const types = lists.includes(null) ? null : [...new Map(lists.flat().map((t) => [t!.variable, t!])).values()];
+    const areAllQuiet = types !== null && !sites.includes(ESCAPED) && types.every((type) => type.isQuiet);
+    const objects = sites.reduce((all, site) => all | this.bitOf(site), 0n);
+    return { objects, types, isQuiet: areAllQuiet || (descriptorOfObject(base)?.isQuiet ?? false) };
+  }
+
+  private bitOf(site: number): Objects {
+    if (!this.bits.has(site)) this.bits.set(site, 2n << BigInt((this.bits.size - 1) % (SITE_BITS - 1)));
+    return this.bits.get(site)!;
+  }
+}
