@@ -45,15 +45,14 @@ interface Stretch {
 /** Gives how many copies it has deleted. */
 export function turnCopiesIntoMoves(owned: OwnedFunction, around: Surroundings): number {
   const { form, fn } = owned;
-  const copies = new BlockOrder(fn).reversePostOrder.flatMap((block) =>
-    [...block].filter((at) => isOperation(at, "copy")),
-  );
+  const order = new BlockOrder(fn);
+  const copies = order.reversePostOrder.flatMap((block) => [...block].filter((at) => isOperation(at, "copy")));
   let count = 0;
   for (const copy of copies.reverse()) {
     const source = form.nameOf(copy.operands[0]!) as Tracked;
     if (form.kindOf(source) !== "owned" || owned.isPinned(source) || owned.isPinned(copy)) continue;
     const stretch = stretchOf(owned, copy, source);
-    if (stretch === null || !mayDieSooner(owned, around, copy, source, stretch)) continue;
+    if (stretch === null || !mayDieSooner(owned, around, order, copy, source, stretch)) continue;
     const { destroys, sideEntries } = stretch;
     const isConfined = destroys.every((destroy) => destroy.getMetadata(CONFINED) !== null);
     for (const edge of sideEntries) {
@@ -107,6 +106,7 @@ function stretchOf(owned: OwnedFunction, copy: Instruction, source: Tracked): St
 function mayDieSooner(
   owned: OwnedFunction,
   { heap, lowers, peeks }: Surroundings,
+  order: BlockOrder,
   copy: Instruction,
   source: Tracked,
   { destroys, consumers, sideEntries }: Stretch,
@@ -136,7 +136,11 @@ function mayDieSooner(
   if (!consumers.every((consumer) => consumer.kind === "block" || isIndifferent(consumer))) return false;
   const isClear = owned.walker.forward(starts, {
     visit: (at) => (owned.endedBy(at).includes(source) ? "stop" : isIndifferent(at) ? "go" : "fail"),
-    cross: (from, to) => (owned.isNullOnEdge(source, from, to) ? "stop" : "go"),
+    cross: (from, to) => {
+      if (owned.isNullOnEdge(source, from, to)) return "stop";
+      // A loop may never end, and the drop then never run.
+      return isQuiet || (order.rankOf(from) >= 0 && order.rankOf(to) > order.rankOf(from)) ? "go" : "fail";
+    },
   });
   return isClear && !(isQuiet && heap.mayEscape(source) && isKnownOutside(owned, [source, copy]));
 }

@@ -11,7 +11,7 @@ import { AcquireSinking } from "./pairs/acquire-release.ts";
 import { cancelReleaseAcquire } from "./pairs/release-acquire.ts";
 import type { Reasons } from "./reasons.ts";
 import { changeOf, StrongCounts } from "./strong-counts.ts";
-import { hasFunclets } from "./walk.ts";
+import { hasIrregularFlow } from "./walk.ts";
 
 const MOST_ROUNDS = 3;
 const MOST_GUESSES = 3;
@@ -36,7 +36,7 @@ export function applyCountRules(module: Module, context: PassContext, reasons: R
   }
   clones.sweep();
   const known = new KnownCounts(context);
-  for (const fn of module.functions) if (mayChange(fn) && !hasFunclets(fn)) known.run(fn);
+  for (const fn of module.functions) if (mayChange(fn) && !hasIrregularFlow(fn)) known.run(fn);
   for (const fn of module.functions) remarkOnSurvivors(fn, counts, context, reasons);
 }
 
@@ -86,9 +86,10 @@ function cancelPairs(
 
 function remarkOnSurvivors(fn: IrFunction, counts: StrongCounts, context: PassContext, reasons: Reasons): void {
   let pairs: AcquireSinking | null = null;
+  let isLeftAlone: boolean | null = null;
   const explain = (at: Instruction): string => {
-    if (!mayChange(fn) || hasFunclets(fn))
-      return "functions that are optnone or coroutines, or have funclets, are left alone";
+    isLeftAlone ??= !mayChange(fn) || hasIrregularFlow(fn);
+    if (isLeftAlone) return "functions that are optnone or coroutines, or use funclets or setjmp, are left alone";
     if (changeOf(at) === 0) return "weak counts and locks are not elided";
     pairs ??= new AcquireSinking(fn, counts, context.analyses);
     return reasons.explain(at, changeOf(at) > 0, pairs.obstacleFor(at));

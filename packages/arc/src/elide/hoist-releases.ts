@@ -27,7 +27,7 @@ import { type Clones, mayChange, mayClone } from "./clones.ts";
 import { AcquireSinking } from "./pairs/acquire-release.ts";
 import { repeatOperation } from "./pairs/counting.ts";
 import { changeOf, generalize, type StrongCounts } from "./strong-counts.ts";
-import { hasFunclets, placeOnEdge, Walker } from "./walk.ts";
+import { hasIrregularFlow, placeOnEdge, Walker } from "./walk.ts";
 
 const MOST_PARAMETERS = 16;
 
@@ -48,7 +48,7 @@ export class ReleaseHoisting {
   run(cycle: Set<IrFunction>): number {
     let count = 0;
     for (const fn of cycle) {
-      if (!mayClone(fn) || hasFunclets(fn)) continue;
+      if (!mayClone(fn) || hasIrregularFlow(fn)) continue;
       const walker = new Walker(fn);
       const parameters = new Set(fn.arguments.filter(({ type }) => type.kind === "pointer").slice(0, MOST_PARAMETERS));
       let pairs: AcquireSinking | null = null;
@@ -65,7 +65,7 @@ export class ReleaseHoisting {
       ) {
         const sites = this.sitesOf(fn, cycle);
         if (!fn.hasLocalLinkage || sites.length !== fn.users.length) {
-          cycle.add(this.cloneFor(fn, cycle));
+          this.addClone(fn, cycle);
           break;
         }
         const releases = this.finalReleasesOf(next, walker);
@@ -107,7 +107,7 @@ export class ReleaseHoisting {
   private rootsAcquiredBy(fn: IrFunction): ReadonlySet<Value> | null {
     if (!this.acquired.has(fn)) {
       const roots = [...fn.instructions()].filter((at) => changeOf(at) > 0).map((at) => rootOf(at.operands[0]!));
-      this.acquired.set(fn, mayChange(fn) && !hasFunclets(fn) ? new Set(roots) : null);
+      this.acquired.set(fn, mayChange(fn) && !hasIrregularFlow(fn) ? new Set(roots) : null);
     }
     return this.acquired.get(fn)!;
   }
@@ -131,14 +131,13 @@ export class ReleaseHoisting {
     });
   }
 
-  private cloneFor(fn: IrFunction, cycle: ReadonlySet<IrFunction>): IrFunction {
+  private addClone(fn: IrFunction, cycle: Set<IrFunction>): void {
     const { heap, lowers } = this.counts;
     const map = new Map<Value, Value>();
     const clone = this.clones.add(fn, "borrowing", map);
     for (const [old, value] of map) if (value.type.kind === "pointer") heap.inherit(value, old);
     lowers.revise(clone, lowers.ofFunction(fn));
-    for (const site of this.sitesOf(fn, new Set([...cycle, clone]))) site.callee = clone;
-    return clone;
+    for (const site of this.sitesOf(fn, cycle.add(clone))) site.callee = clone;
   }
 
   private hoist({ index }: Argument, releases: readonly CallInstruction[], sites: readonly AnyCallInstruction[]): void {

@@ -13,7 +13,7 @@ import { GuardedCopies } from "./guarded-copies.ts";
 import { Heap } from "./heap.ts";
 import { OwnedFunction } from "./owned-function.ts";
 import type { Reasons } from "./reasons.ts";
-import { hasFunclets } from "./walk.ts";
+import { hasIrregularFlow } from "./walk.ts";
 
 /** One rule makes work for another, but hardly ever for longer than this. */
 const MOST_ROUNDS = 4;
@@ -66,13 +66,15 @@ export function applyOwnershipRules(module: Module, context: PassContext, reason
 function trustedFunctionsOf(module: Module, context: PassContext): Set<IrFunction> {
   const demoted = new Map(verifyOwnership(module).map((fault) => [fault.function, fault.problem]));
   const graph = context.analyses.get(callGraph, module);
-  for (const [fn, problem] of demoted) {
-    context.count("functions demoted");
-    context.remark(fn, () => `only the rules that need no ownership apply: ${problem}`);
-    for (const caller of fn.hasLocalLinkage ? graph.callersOf(fn) : []) {
+  for (const fn of [...demoted.keys()].filter(({ hasLocalLinkage }) => hasLocalLinkage)) {
+    for (const caller of graph.callersOf(fn)) {
       if (!demoted.has(caller)) demoted.set(caller, `it calls ${valueText(fn)}, whose convention cannot be trusted`);
     }
   }
+  for (const [fn, problem] of demoted) {
+    context.remark(fn, () => `only the rules that need no ownership apply: ${problem}`);
+  }
+  context.count("functions demoted", demoted.size);
   const isTrusted = (fn: IrFunction): boolean => usesOwnership(fn) && !demoted.has(fn);
-  return new Set(module.functions.filter((fn) => mayChange(fn) && isTrusted(fn) && !hasFunclets(fn)));
+  return new Set(module.functions.filter((fn) => mayChange(fn) && isTrusted(fn) && !hasIrregularFlow(fn)));
 }

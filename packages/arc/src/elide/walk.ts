@@ -1,5 +1,7 @@
 /** Walks along paths, and places for new instructions on edges. */
-import type { BasicBlock, Instruction, IrFunction } from "@wyrm/ir-core";
+import { intrinsicOf } from "@wyrm/analyses";
+import { hasCallAttribute } from "@wyrm/analyses/internal";
+import { type AnyCallInstruction, type BasicBlock, type Instruction, type IrFunction, isCall } from "@wyrm/ir-core";
 import { canRedirect, splitPredecessors } from "@wyrm/transforms/internal";
 
 /** Follow this path further, end it here, or give up the whole walk. */
@@ -96,7 +98,14 @@ export function placeOnEdge(source: BasicBlock, target: BasicBlock): Instruction
   return splitPredecessors(target, [source], target.name && `${target.name}.edge`)!.terminator!;
 }
 
-/** A call in a funclet needs its pad as a bundle, so nothing is moved in such a function. */
-export function hasFunclets(fn: IrFunction): boolean {
-  return fn.personality !== null && fn.blocks.some(({ firstNonPhi: at }) => at!.isPad && at!.opcode !== "landingpad");
+/** Nothing may move in a function that `longjmp` comes back to, nor in one whose calls need a funclet's bundle. */
+export function hasIrregularFlow(fn: IrFunction): boolean {
+  for (const at of fn.instructions()) {
+    if (at.isPad ? at.opcode !== "landingpad" : isCall(at) && returnsTwice(at)) return true;
+  }
+  return false;
+}
+
+function returnsTwice(call: AnyCallInstruction): boolean {
+  return hasCallAttribute(call, "returns_twice") || intrinsicOf(call) === "llvm.eh.sjlj.setjmp";
 }

@@ -3,7 +3,14 @@
  * its state. States must agree at joins, so no block is visited twice. It stops at the first fault.
  */
 import { type BlockOrder, intrinsicOf, mayThrow } from "@wyrm/analyses";
-import { type BasicBlock, type Instruction, isCall, type SelectInstruction, type Value } from "@wyrm/ir-core";
+import {
+  type BasicBlock,
+  type Instruction,
+  type IrFunction,
+  isCall,
+  type SelectInstruction,
+  type Value,
+} from "@wyrm/ir-core";
 import { incomingValue } from "@wyrm/transforms/internal";
 import { resultConvention } from "../model/conventions.ts";
 import { operationOf } from "../model/operations.ts";
@@ -78,7 +85,7 @@ class Flow {
     this.form = form;
     this.order = order;
     this.space = new StateSpace(form.fn.valueIdLimit);
-    this.mayLeak = deadEndsOf(order, form.fn.blockIdLimit);
+    this.mayLeak = deadEndsOf(form.fn, order);
   }
 
   run(): void {
@@ -142,13 +149,8 @@ class Flow {
       const problem = `the call consumes ${valueText(gone)}, which must stay alive for its borrowed argument`;
       throw new Breach(instruction, `${problem} ${valueText(operands[index]!)}`);
     }
-    if (opcode === "ret" || this.unwindsToCaller(instruction)) this.checkNothingHeld(instruction);
+    if (isExit(instruction)) this.checkNothingHeld(instruction);
     if (opcode === "call") this.define(instruction);
-  }
-
-  private unwindsToCaller(instruction: Instruction): boolean {
-    if (instruction.opcode === "invoke" || !mayThrow(instruction)) return false;
-    return operationOf(instruction) === null && !this.form.fn.attributes.fn.has("nounwind");
   }
 
   /** The first of some values, or of their lenders, that is consumed or closed. */
@@ -333,12 +335,17 @@ class Flow {
   }
 }
 
+/** Whether an instruction may return or unwind to the caller. */
+function isExit(instruction: Instruction): boolean {
+  const { opcode } = instruction;
+  if (opcode === "ret" || opcode === "invoke" || !mayThrow(instruction)) return opcode === "ret";
+  return operationOf(instruction) === null && !instruction.function!.attributes.fn.has("nounwind");
+}
+
 /** By block id, whether no path from it leaves the function. */
-function deadEndsOf(order: BlockOrder, blockIdLimit: number): Uint8Array {
-  const isDeadEnd = new Uint8Array(blockIdLimit).fill(1);
-  const leaves = ({ terminator }: BasicBlock): boolean =>
-    terminator!.opcode === "ret" || (!isCall(terminator!) && mayThrow(terminator!));
-  const reached = new Set(order.reversePostOrder.filter(leaves));
+function deadEndsOf(fn: IrFunction, order: BlockOrder): Uint8Array {
+  const isDeadEnd = new Uint8Array(fn.blockIdLimit).fill(1);
+  const reached = new Set(order.reversePostOrder.filter((block) => [...block].some(isExit)));
   for (const block of reached) {
     isDeadEnd[block.id] = 0;
     for (const source of order.predecessorsOf(block)) reached.add(source);

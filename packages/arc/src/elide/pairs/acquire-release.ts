@@ -16,7 +16,7 @@
 import { type BlockOrder, blockOrder, dominators, mayThrow } from "@wyrm/analyses";
 import type { AnalysisCache, BasicBlock, CallInstruction, Change, Instruction, IrFunction, Value } from "@wyrm/ir-core";
 import { inputsOf } from "../../ownership/form.ts";
-import { hasFunclets, hasRoomOnEdge } from "../walk.ts";
+import { hasIrregularFlow, hasRoomOnEdge } from "../walk.ts";
 import type { Counting } from "./counting.ts";
 import { KnownNulls } from "./known-nulls.ts";
 import { Group, type Obstacle, Plan, type Waiting } from "./plan.ts";
@@ -55,7 +55,7 @@ export class AcquireSinking {
     this.counting = counting;
     this.order = analyses.get(blockOrder, fn);
     this.nulls = new KnownNulls(this.order, analyses.get(dominators, fn), (value) => counting.rootOf(value));
-    if (hasFunclets(fn)) return;
+    if (hasIrregularFlow(fn)) return;
     this.findReleasedRoots();
     for (let walks = 1; !this.isConsistent; walks++) {
       if (walks === MOST_WALKS) this.closeDoubtfulEdges();
