@@ -78,7 +78,8 @@ class Cell {
     this.cx = cx;
     this.address = cx.value(pointer);
     this.bits = memoryBits;
-    this.isNative = memoryBits <= 64 && align * 8 >= memoryBits;
+    // An atomic operation that states no alignment has that of its size.
+    this.isNative = memoryBits <= 64 && (align === 0 || align * 8 >= memoryBits);
   }
 
   load(ordering: AtomicOrdering): Int {

@@ -18,31 +18,20 @@ export const FLOAT_ARGUMENT_COUNT = 8;
 /** In place of a register: an argument in memory, or a result on the x87 stack. */
 export const ON_STACK = -1;
 
+export const INTEGER_ARGUMENTS: readonly number[] = [RDI, RSI, RDX, RCX, R8, R9];
+const C_PRESERVED = maskOf(RBX, RBP, R12, R13, R14, R15);
+/** What a caller gives up in every convention, since a lazy PLT entry keeps no more than a C function does. */
+export const CLOBBERED_INTEGERS = ALL_INTEGERS & ~C_PRESERVED;
+
 export interface Convention {
-  readonly integerArguments: readonly number[];
   /** What a function must preserve, other than the registers of its results. */
   readonly preserved: RegisterSet;
-  /** The integer registers that a caller gives up. A lazy PLT entry keeps no more than a C function does. */
-  readonly clobbered: number;
   readonly floatResultCount: number;
-  readonly keepsPairsTogether: boolean;
   /** The callee removes its arguments, so that any call can be a tail call. */
   readonly calleePops: boolean;
-  /** Holds no argument other than `nest`, and need not be preserved once saved. */
-  readonly temporary: number;
 }
 
-const cPreserved = maskOf(RBX, RBP, R12, R13, R14, R15);
-
-export const cConvention: Convention = {
-  integerArguments: [RDI, RSI, RDX, RCX, R8, R9],
-  preserved: [cPreserved, 0],
-  clobbered: ALL_INTEGERS & ~cPreserved,
-  floatResultCount: 2,
-  keepsPairsTogether: true,
-  calleePops: false,
-  temporary: R11,
-};
+const cConvention: Convention = { preserved: [C_PRESERVED, 0], floatResultCount: 2, calleePops: false };
 
 const conventions = new Map<number, Convention>([
   [callingConventions.ccc, cConvention],
@@ -56,17 +45,6 @@ const conventions = new Map<number, Convention>([
   [callingConventions.coldcc, { ...cConvention, preserved: [ALL_INTEGERS & ~maskOf(RAX), ALL_FLOATS] }],
   [callingConventions.preserve_mostcc, { ...cConvention, preserved: [ALL_INTEGERS & ~maskOf(R11), 0] }],
   [callingConventions.preserve_allcc, { ...cConvention, preserved: [ALL_INTEGERS & ~maskOf(R11), ALL_FLOATS] }],
-  [
-    callingConventions.preserve_nonecc,
-    {
-      ...cConvention,
-      integerArguments: [R12, R13, R14, R15, RDI, RSI, RDX, RCX, R8, R9, R11, RAX],
-      preserved: [maskOf(RBP), 0],
-      clobbered: ALL_INTEGERS & ~maskOf(RBP),
-      keepsPairsTogether: false,
-      temporary: R10,
-    },
-  ],
 ]);
 
 export function isKnownConvention(convention: number): boolean {
@@ -127,7 +105,6 @@ function stackAlignOf({ type, flags, align }: Part, startsPair: boolean): number
 /** The signature's convention must be a known one. */
 export function layOutCall(signature: Signature): CallLayout {
   const convention = conventions.get(signature.convention)!;
-  const { integerArguments } = convention;
   const registers: number[] = [];
   const offsets: number[] = [];
   let integerCount = 0;
@@ -137,14 +114,15 @@ export function layOutCall(signature: Signature): CallLayout {
   let followsLowHalfOnStack = false;
   for (const part of signature.parameters) {
     const { type, flags } = part;
-    const startsPair: boolean = convention.keepsPairsTogether && (flags & PartFlag.PairStart) !== 0;
+    const startsPair = (flags & PartFlag.PairStart) !== 0;
     let register = ON_STACK;
     if (flags & PartFlag.Nest) {
       register = R10;
     } else if (!isInteger(type)) {
       if (type !== Ty.F80 && floatCount < FLOAT_ARGUMENT_COUNT) register = xmm(floatCount++);
     } else if ((flags & PartFlag.ByValue) === 0 && !followsLowHalfOnStack) {
-      if (integerCount + (startsPair ? 2 : 1) <= integerArguments.length) register = integerArguments[integerCount++]!;
+      if (integerCount + (startsPair ? 2 : 1) <= INTEGER_ARGUMENTS.length)
+        register = INTEGER_ARGUMENTS[integerCount++]!;
     }
     followsLowHalfOnStack = startsPair && register === ON_STACK;
     registers.push(register);

@@ -12,7 +12,7 @@ import type { FrameSlot, LowFunction } from "../low/function.ts";
 import { classOfRegister, encodingOf, RegisterClass, type RegisterFile } from "../machine/registers.ts";
 import type { Allocation } from "../regalloc/allocation.ts";
 import { ALL_FLOATS, ALL_INTEGERS, alignUp, type CallLayout, maskOf, ON_STACK, xmm } from "./abi.ts";
-import { RBP, RBX, RSP } from "./encoding/operands.ts";
+import { R11, RBP, RBX, RSP } from "./encoding/operands.ts";
 import { refuse } from "./refusals.ts";
 
 export const SCRATCH_FLOAT = 15;
@@ -53,8 +53,6 @@ export class Frame {
   align = 16;
   makesCalls = false;
   hasFramePointer: boolean;
-  /** The integer registers that some call destroys. */
-  clobbered = 0;
 
   isRealigned = false;
   savedIntegers = 0;
@@ -99,9 +97,6 @@ export class Frame {
       this.hasFramePointer = true;
     }
     this.base = !this.isDynamic ? RSP : this.isRealigned ? RBX : RBP;
-    if (this.base === RBX && this.clobbered & maskOf(RBX)) {
-      refuse(this.source, "a preserve_nonecc call from a frame that is both dynamic and over-aligned");
-    }
     const keepsRbp = this.hasFramePointer || policy === "reserved" || policy === "non-leaf";
     const reserved = maskOf(this.base) | (keepsRbp ? maskOf(RBP) : 0);
 
@@ -119,8 +114,8 @@ export class Frame {
 
   /** Gives everything its offset, once registers are allocated. */
   layOut({ usedRegisters, spillBytes, spillAlignment }: Allocation): void {
-    let written = usedRegisters[RegisterClass.integer]! | this.clobbered | maskOf(this.base);
-    if (this.probeInterval > 0) written |= maskOf(this.layout.convention.temporary);
+    let written = usedRegisters[RegisterClass.integer]! | maskOf(this.base);
+    if (this.probeInterval > 0) written |= maskOf(R11);
     if (this.hasFramePointer) written &= ~maskOf(RBP);
     this.savedIntegers = written & this.preserved[RegisterClass.integer]!;
     this.savedFloats =

@@ -2,6 +2,7 @@
 import { callingConventions, IrError, type IrFunction, type Module, type Type } from "@wyrm/ir-core";
 import { quoteName } from "@wyrm/ir-core/internal";
 import { PartFlag, type Signature } from "../low/signature.ts";
+import { isKnownConvention } from "./abi.ts";
 
 export function refuse(fn: IrFunction, construct: string): never {
   const at = fn.module.origin.locate(fn.sourceOffset);
@@ -29,12 +30,12 @@ export function refuseOtherTarget({ targetTriple, dataLayout, origin }: Module):
   }
 }
 
-export function refuseSignature(fn: IrFunction, signature: Signature, isKnownConvention: boolean): void {
-  const { convention, parameters, isVariadic } = signature;
-  const name = (): string =>
-    Object.entries(callingConventions).find(([, n]) => n === convention)?.[0] ?? `cc ${convention}`;
-  if (!isKnownConvention) refuse(fn, `the calling convention '${name()}'`);
-  if (isVariadic && convention === callingConventions.preserve_nonecc) refuse(fn, `a variadic '${name()}' signature`);
+export function refuseSignature(fn: IrFunction, signature: Signature): void {
+  const { convention, parameters } = signature;
+  if (!isKnownConvention(convention)) {
+    const name = Object.entries(callingConventions).find(([, number]) => number === convention)?.[0];
+    refuse(fn, `the calling convention '${name ?? `cc ${convention}`}'`);
+  }
   if (parameters.some(({ flags }) => flags & (PartFlag.SwiftSelf | PartFlag.SwiftAsync))) {
     refuse(fn, "a 'swiftself' or 'swiftasync' parameter");
   }

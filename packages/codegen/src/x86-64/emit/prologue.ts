@@ -2,7 +2,7 @@
 import type { ObjectSymbol } from "../../object/symbols.ts";
 import type { Assembler } from "../encoding/assembler.ts";
 import { form } from "../encoding/forms.ts";
-import { condition, NO_REGISTER, RAX, RBP, RBX, RSP, XMM0 } from "../encoding/operands.ts";
+import { condition, NO_REGISTER, R11, RAX, RBP, RBX, RSP, XMM0 } from "../encoding/operands.ts";
 import { type Frame, SCRATCH_FLOAT } from "../frame.ts";
 import { Base } from "../instructions.ts";
 import type { Emission } from "./emission.ts";
@@ -44,11 +44,10 @@ function descendTo(asm: Assembler, target: number, interval: number): void {
 function reserve(asm: Assembler, frame: Frame): void {
   const { reservedBytes, pushedBytes, hasFramePointer, isRealigned, align, probeInterval } = frame;
   if (probeInterval > 0 && reservedBytes + (isRealigned ? align : 0) >= probeInterval) {
-    const target = frame.layout.convention.temporary;
-    asm.emit(LEA, target, asm.at(RSP, -reservedBytes));
-    if (isRealigned) asm.emit(AND, target, -align);
-    if (!hasFramePointer) asm.unwind("def_cfa", target, pushedBytes + reservedBytes);
-    descendTo(asm, target, probeInterval);
+    asm.emit(LEA, R11, asm.at(RSP, -reservedBytes));
+    if (isRealigned) asm.emit(AND, R11, -align);
+    if (!hasFramePointer) asm.unwind("def_cfa", R11, pushedBytes + reservedBytes);
+    descendTo(asm, R11, probeInterval);
     if (!hasFramePointer) asm.unwind("def_cfa_register", RSP);
     return;
   }

@@ -4,9 +4,9 @@ import { CallFlag, Op } from "../../low/opcodes.ts";
 import { PartFlag } from "../../low/signature.ts";
 import { type LowType, Ty, typeBytes } from "../../low/types.ts";
 import { InstructionFlag } from "../../machine/machine-function.ts";
-import { ALL_FLOATS, type CallLayout, type Convention, cConvention, maskOf, ON_STACK } from "../abi.ts";
+import { ALL_FLOATS, type CallLayout, CLOBBERED_INTEGERS, maskOf, ON_STACK } from "../abi.ts";
 import { form } from "../encoding/forms.ts";
-import { RAX, RCX, RDI, RDX, RSI } from "../encoding/operands.ts";
+import { R11, RAX, RCX, RDI, RDX, RSI } from "../encoding/operands.ts";
 import { Base, Shape } from "../instructions.ts";
 import { refuse } from "../refusals.ts";
 import { checkGuard } from "./entry.ts";
@@ -67,27 +67,21 @@ function useArguments(s: Selection, id: LowValue, { registers, floatCount }: Cal
   }
 }
 
-function clobberFor(s: Selection, { clobbered }: Convention): void {
-  s.machine.clobber(clobbered, ALL_FLOATS);
-  s.frame.clobbered |= clobbered;
+function clobberAsCall(s: Selection): void {
+  s.machine.clobber(CLOBBERED_INTEGERS, ALL_FLOATS);
   s.frame.makesCalls = true;
 }
 
 const isDirect = ({ low }: Selection, callee: LowValue): boolean =>
   low.op[callee] === Op.Symbol && low.imm[callee] === 0;
 
-/** Whether the epilogue leaves every argument register alone, and the callee preserves all that the caller must. */
-function mayShareFrame(own: Convention, callee: Convention): boolean {
-  const [integers, floats] = own.preserved;
-  return floats === 0 && (integers & callee.clobbered) === 0;
-}
-
 function isTailCall(s: Selection, id: LowValue, layout: CallLayout): boolean {
   const { low } = s;
   const flags = low.callFlags(id);
   if ((flags & CallFlag.Tail) === 0) return false;
   const own = s.frame.layout;
-  const mayShare = mayShareFrame(own.convention, layout.convention);
+  // The epilogue must leave the argument registers alone.
+  const mayShare = (own.convention.preserved[0] & CLOBBERED_INTEGERS) === 0;
   if (flags & CallFlag.MustTail) {
     if (!mayShare) refuse(low.source, "musttail in a calling convention that preserves its argument registers");
     return true;
@@ -110,7 +104,7 @@ function selectTailCall(s: Selection, id: LowValue, layout: CallLayout): void {
     s.startWith(Shape.tailCall, 0, s.at(Base.symbol, s.symbolOf(callee).id, 0), layout.poppedBytes, layout.stackBytes);
   } else {
     s.start(Shape.tailCall, 0, layout.poppedBytes, layout.stackBytes);
-    s.machine.useFixed(s.value(callee), layout.convention.temporary);
+    s.machine.useFixed(s.value(callee), R11);
   }
   useArguments(s, id, layout);
   s.isBlockEnded = true;
@@ -131,7 +125,7 @@ function selectCall(s: Selection, id: LowValue): Value {
   s.startWith(Shape.call, 0, rm, layout.poppedBytes, id);
   s.useRm(rm);
   useArguments(s, id, layout);
-  clobberFor(s, layout.convention);
+  clobberAsCall(s);
   const edge = low.edgeStart[s.block]!;
   const firstResult = isInvoke ? low.blockStart[low.edgeTarget[edge]!]! : id + 1;
   for (let i = 0; i < layout.results.length; i++) {
@@ -165,7 +159,7 @@ function selectThreadLocal(s: Selection, id: LowValue): Value {
   const symbol = s.symbolOf(id);
   s.startWith(Shape.threadLocal, 0, s.at(Base.symbol, symbol.id, 0));
   if (symbol.threadLocalModel !== "generaldynamic") return s.define(Ty.I64);
-  clobberFor(s, cConvention);
+  clobberAsCall(s);
   return s.defineFixed(Ty.I64, RAX);
 }
 

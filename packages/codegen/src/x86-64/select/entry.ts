@@ -5,7 +5,7 @@ import { PartFlag } from "../../low/signature.ts";
 import { Ty } from "../../low/types.ts";
 import { InstructionFlag } from "../../machine/machine-function.ts";
 import { classOfRegister, encodingOf, RegisterClass } from "../../machine/registers.ts";
-import { cConvention, FLOAT_ARGUMENT_COUNT, ON_STACK, xmm } from "../abi.ts";
+import { FLOAT_ARGUMENT_COUNT, INTEGER_ARGUMENTS, ON_STACK, xmm } from "../abi.ts";
 import { form } from "../encoding/forms.ts";
 import { RAX } from "../encoding/operands.ts";
 import { NO_SLOT } from "../frame.ts";
@@ -19,7 +19,7 @@ const CMP = form("cmp r64, rm64");
 const STORE_IMMEDIATE = form("mov rm32, imm");
 /** Where glibc and musl keep the guard in a thread's control block. */
 const THREAD_GUARD_OFFSET = 40;
-const INTEGER_SAVE_BYTES = 8 * cConvention.integerArguments.length;
+const INTEGER_SAVE_BYTES = 8 * INTEGER_ARGUMENTS.length;
 
 function forwardsUnnamedArguments({ low }: Selection): boolean {
   for (let id = 0; id < low.count; id++) {
@@ -30,7 +30,7 @@ function forwardsUnnamedArguments({ low }: Selection): boolean {
 
 function defineUnnamedArguments(s: Selection): void {
   const { integerCount, floatCount } = s.frame.layout;
-  for (const register of [...cConvention.integerArguments.slice(integerCount), RAX]) {
+  for (const register of [...INTEGER_ARGUMENTS.slice(integerCount), RAX]) {
     s.unnamedArguments.push(register, s.defineFixed(Ty.I64, register));
   }
   for (let i = floatCount; i < FLOAT_ARGUMENT_COUNT; i++)
@@ -45,7 +45,7 @@ function saveUnnamedArguments(s: Selection): void {
     if (classOfRegister(register) === RegisterClass.float) {
       storeValue(s, Ty.F128, s.at(Base.slot, slot, INTEGER_SAVE_BYTES + 16 * encodingOf(register)), value);
     } else if (register !== RAX) {
-      storeValue(s, Ty.I64, s.at(Base.slot, slot, 8 * cConvention.integerArguments.indexOf(register)), value);
+      storeValue(s, Ty.I64, s.at(Base.slot, slot, 8 * INTEGER_ARGUMENTS.indexOf(register)), value);
     }
   }
 }

@@ -13,7 +13,7 @@ import { isInteger, type LowType, Ty, typeBytes } from "../../low/types.ts";
 import { filled } from "../../machine/arrays.ts";
 import { RegisterClass } from "../../machine/registers.ts";
 import type { ObjectSymbol } from "../../object/symbols.ts";
-import { type CallLayout, isKnownConvention, layOutCall } from "../abi.ts";
+import { type CallLayout, layOutCall } from "../abi.ts";
 import type { Assembler } from "../encoding/assembler.ts";
 import { Frame } from "../frame.ts";
 import { Base, ConstantKind } from "../instructions.ts";
@@ -75,7 +75,7 @@ export class Selection extends InstructionBuilder {
   layoutOf(signature: Signature): CallLayout {
     let layout = this.layouts[signature.id];
     if (layout === undefined) {
-      refuseSignature(this.low.source, signature, isKnownConvention(signature.convention));
+      refuseSignature(this.low.source, signature);
       layout = layOutCall(signature);
       while (this.layouts.length < signature.id) this.layouts.push(undefined);
       this.layouts[signature.id] = layout;

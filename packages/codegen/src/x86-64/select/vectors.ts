@@ -44,6 +44,8 @@ for (const [op, names] of [
   [Op.Add, "paddb paddw paddd paddq"],
   [Op.Sub, "psubb psubw psubd psubq"],
   [Op.Mul, "- pmullw"],
+  [Op.UMulHigh, "- pmulhuw"],
+  [Op.MulPairs, "- - pmaddwd"],
   [Op.MulLowHalves, "- - - pmuludq"],
   [Op.And, "pand pand pand pand andps andps"],
   [Op.Or, "por por por por orps orps"],
