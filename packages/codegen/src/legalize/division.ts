@@ -53,7 +53,7 @@ function longDivision(x: Int, y: Int, wantsRemainder: boolean): Int {
   return x.with(wantsRemainder ? last.slice(length) : last.slice(0, length));
 }
 
-function isPowerOfTwo(value: bigint): boolean {
+export function isPowerOfTwo(value: bigint): boolean {
   return (value & (value - 1n)) === 0n;
 }
 
@@ -66,7 +66,7 @@ function canMultiply({ b, bits }: Int): boolean {
 }
 
 /** The least shift, with its multiplier, for which `n * multiplier >> bits + shift` is right for all `n < 2 ** range`. */
-function reciprocal(divisor: bigint, bits: number, range: number): [multiplier: bigint, shift: number] {
+export function reciprocal(divisor: bigint, bits: number, range: number): [multiplier: bigint, shift: number] {
   for (let shift = 0; ; shift++) {
     const power = 1n << BigInt(bits + shift);
     const multiplier = power / divisor + 1n;

@@ -1,7 +1,9 @@
 /** Floating-point functions: an instruction if the target has one, a few if that is enough, else the C library. */
 import { floatClassBits } from "@wyrm/ir-core/internal";
+import type { LowValue } from "../low/function.ts";
 import { FloatCondition, IntCondition, type LowOp, Op } from "../low/opcodes.ts";
 import { Ty } from "../low/types.ts";
+import type { Builder } from "./builder.ts";
 import { Int } from "./int.ts";
 import { clamp } from "./overflow.ts";
 import { formats, partTypesOf, Real } from "./real.ts";
@@ -27,6 +29,19 @@ function lesserOrGreater(x: Real, y: Real, isMaximum: boolean): Real {
   const op = isMaximum ? Op.FGreater : Op.FLesser;
   if (x.isNative && x.b.has(op, x.format.type)) return x.with([x.b.binary(op, x.value, y.value)]);
   return x.compare(isMaximum ? FloatCondition.Ogt : FloatCondition.Olt, y).pick(x, y);
+}
+
+/** `FLesser` or `FGreater`, if the target has it and it is what `test ? x : y` computes; otherwise null. */
+export function extremeOf(b: Builder, test: LowValue, x: LowValue, y: LowValue): LowOp | null {
+  const { fn } = b;
+  const condition = fn.op[test] === Op.FCmp ? fn.imm[test] : 0;
+  if (condition !== FloatCondition.Olt && condition !== FloatCondition.Ogt) return null;
+  const isSame = (p: LowValue, q: LowValue): boolean =>
+    p === q || (b.typeOf(p) === b.typeOf(q) && b.knownBits(p) !== null && b.knownBits(p) === b.knownBits(q));
+  const inOrder = isSame(fn.a[test]!, x) && isSame(fn.b[test]!, y);
+  if (!inOrder && !(isSame(fn.a[test]!, y) && isSame(fn.b[test]!, x))) return null;
+  const op = inOrder === (condition === FloatCondition.Olt) ? Op.FLesser : Op.FGreater;
+  return b.has(op, b.typeOf(x)) ? op : null;
 }
 
 export interface Extremum {

@@ -19,6 +19,7 @@ import {
   type Scalar,
 } from "./lanes.ts";
 import type { Lowering } from "./lowering.ts";
+import { extremeOf } from "./maths.ts";
 import {
   compareFloats,
   compareIntegers,
@@ -28,6 +29,7 @@ import {
   product,
   shift,
 } from "./packed-arithmetic.ts";
+import { packedDivision } from "./packed-division.ts";
 import type { Real } from "./real.ts";
 import type { Shape } from "./shapes.ts";
 import { extractElement, insertElement, shuffle } from "./shuffles.ts";
@@ -94,8 +96,12 @@ export function lowerOperation(cx: Lowering, operation: Operation): Parts {
     case "urem":
     case "srem": {
       const division = { isSigned: opcode[0] === "s", wantsRemainder: opcode.endsWith("rem") };
-      return mapLanes(cx, type, operands, (x: Int, y: Int) =>
-        divide(x, y, division, operation.flags?.includes("exact")),
+      return mapLanes(
+        cx,
+        type,
+        operands,
+        (x: Int, y: Int) => divide(x, y, division, operation.flags?.includes("exact")),
+        packedDivision(division),
       );
     }
     case "getelementptr":
@@ -183,7 +189,10 @@ function lowerSelect(cx: Lowering, { type, operands }: Operation, shape: Shape):
   const [condition, ifTrue, ifFalse] = operands as readonly [Value, Value, Value];
   const tests = cx.shapeOf(condition);
   if (!tests.isVector) return cx.b.select(cx.value(condition), cx.parts(ifTrue), cx.parts(ifFalse));
-  const blend: PackedOperation = (s, type, mask, x, y) => s.blend(type, mask, x, y);
+  const blend: PackedOperation = (s, type, mask, x, y) => {
+    const op = s.b.typeOf(mask) === type && s.b.typeOf(x) === type ? extremeOf(s.b, mask, x, y) : null;
+    return op === null ? s.blend(type, mask, x, y) : s.op(op, type, x, y);
+  };
   let whole: Parts | null = null;
   if (shape.kind === "mask") {
     whole = combineMasks(cx, shape, operands, blend);

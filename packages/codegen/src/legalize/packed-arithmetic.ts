@@ -1,9 +1,12 @@
 /** Lane-wise operations on 128-bit vectors, composed from those that the target has. Run them in `Simd.attempt`. */
+import { bitLength } from "@wyrm/ir-core/internal";
 import type { LowValue } from "../low/function.ts";
 import { FloatCondition, IntCondition, type LowOp, Op, oppositeConditions, swappedConditions } from "../low/opcodes.ts";
 import { type LowType, laneCountOf, Ty } from "../low/types.ts";
 import { stripes } from "./bits.ts";
 import type { Parts } from "./builder.ts";
+import { isPowerOfTwo } from "./division.ts";
+import { fitsSignedHalf, unsignedBits } from "./lane-ranges.ts";
 import { ANY, integerVector, laneBitsOf, type Pieces, type Simd, shuffleOrder } from "./simd.ts";
 
 const { Eq, Ne, Ugt, Ule, Sgt, Sge, Slt } = IntCondition;
@@ -40,10 +43,15 @@ export function signsOf(s: Simd, type: LowType, x: LowValue): LowValue {
   return shiftBy(s, Op.AShr, type, x, laneBitsOf(type) - 1);
 }
 
-/** The constant that every lane holds, or null. */
+/** The constant that every lane holds, unsigned; or null. */
+export function uniformConstant(s: Simd, type: LowType, vector: LowValue): bigint | null {
+  const common = s.commonValue(s.knownLanes(type, vector) ?? []);
+  return common === ANY ? null : s.b.knownBits(common);
+}
+
 function uniformCount(s: Simd, type: LowType, counts: LowValue): number | null {
-  const common = s.commonValue(s.knownLanes(type, counts) ?? []);
-  return common !== ANY && s.b.isConstant(common) ? s.b.fn.imm[common]! & (laneBitsOf(type) - 1) : null;
+  const count = uniformConstant(s, type, counts);
+  return count === null ? null : Number(count % BigInt(laneBitsOf(type)));
 }
 
 export function shift(op: LowOp): PackedOperation {
@@ -76,6 +84,8 @@ export function funnelShift(isLeft: boolean): PackedOperation {
 }
 
 export function product(s: Simd, type: LowType, x: LowValue, y: LowValue): LowValue {
+  const factor = uniformConstant(s, type, y);
+  if (factor !== null && factor > 0n && isPowerOfTwo(factor)) return shiftBy(s, Op.Shl, type, x, bitLength(factor) - 1);
   if (s.b.has(Op.Mul, type) || type === Ty.I16x8) return s.op(Op.Mul, type, x, y);
   if (type === Ty.I8x16) {
     const even = s.withConstant(Op.And, Ty.I16x8, s.op(Op.Mul, Ty.I16x8, x, y), 0xff);
@@ -92,12 +102,20 @@ export function product(s: Simd, type: LowType, x: LowValue, y: LowValue): LowVa
     const bits = s.b.knownBits(value);
     return bits === null ? permute(s, value, 1, 1, 3, 3) : s.b.fromBits(type, bits >> 32n);
   };
+  const [xBits, yBits] = [x, y].map((factor) => unsignedBits(s.b, factor, laneBitsOf(type))) as [number, number];
+  if (xBits + yBits <= 16) return s.op(Op.Mul, Ty.I16x8, x, y);
   if (type === Ty.I32x4) {
+    if (s.b.has(Op.MulPairs, type) && fitsSignedHalf(s.b, x, 32) && fitsSignedHalf(s.b, y, 32)) {
+      // The high halves must add nothing.
+      return s.op(Op.MulPairs, type, Math.min(xBits, yBits) <= 16 ? x : s.withConstant(Op.And, type, x, 0xffff), y);
+    }
     const lows = s.op(Op.Shuffle, type, halves(x, y), halves(high(x), high(y)), shuffleOrder(0, 2, 0, 2));
     return permute(s, lows, 0, 2, 1, 3);
   }
-  const crossed = s.op(Op.Add, type, halves(high(x), y), halves(x, high(y)));
-  return s.op(Op.Add, type, halves(x, y), shiftBy(s, Op.Shl, type, crossed, 32));
+  const crossed = [...(xBits > 32 ? [halves(high(x), y)] : []), ...(yBits > 32 ? [halves(x, high(y))] : [])];
+  if (crossed.length === 0) return halves(x, y);
+  const sum = crossed.reduce((first, second) => s.op(Op.Add, type, first, second));
+  return s.op(Op.Add, type, halves(x, y), shiftBy(s, Op.Shl, type, sum, 32));
 }
 
 function flipSigns(s: Simd, type: LowType, x: LowValue): LowValue {
@@ -170,6 +188,19 @@ export const popcounts: PackedOperation = (s, type, x) => {
   return counts;
 };
 
+export const byteSwaps: PackedOperation = (s, type, x) => {
+  let swapped = x;
+  for (let run = 8; run < Math.min(laneBitsOf(type), 32); run *= 2)
+    swapped = rotateHalves(s, integerVector(run * 2), swapped);
+  return type === Ty.I64x2 ? permute(s, swapped, 1, 0, 3, 2) : swapped;
+};
+
+/** Exchanges the halves of each lane. */
+export function rotateHalves(s: Simd, type: LowType, x: LowValue): LowValue {
+  const half = laneBitsOf(type) / 2;
+  return s.op(Op.Or, type, shiftBy(s, Op.Shl, type, x, half), shiftBy(s, Op.LShr, type, x, half));
+}
+
 /** What new high bits hold. A mask is extended by its sign too, but its lanes are known to be all ones or zero. */
 export type Extension = "zero" | "sign" | "mask";
 
@@ -185,15 +216,36 @@ export function resizeLanes(s: Simd, source: Pieces, length: number, to: LowType
     });
     parts = doubled.slice(0, Math.ceil((length * 2) / laneCountOf(type)));
   }
+  if (bits === 32 && laneBitsOf(to) === 8 && extension !== "mask") {
+    // One mask brings the lanes into range for both steps.
+    const bytes = parts.map((x) => lowBits(s, Ty.I32x4, x, 8));
+    return inPairs(halveLanes(s, bytes, 32, true), (x, y) => s.op(Op.NarrowUnsigned, Ty.I8x16, x, y));
+  }
   for (; bits > laneBitsOf(to); bits /= 2) {
-    const [wide, narrow] = [integerVector(bits), integerVector(bits / 2)];
-    const op = bits === 64 ? Op.Shuffle : Op.NarrowSigned;
-    // Narrowing clamps, so each lane is first brought into range.
-    const fit = (x: LowValue): LowValue => shiftBy(s, Op.AShr, wide, shiftBy(s, Op.Shl, wide, x, bits / 2), bits / 2);
-    const fitted = bits === 64 || extension === "mask" ? parts : parts.map(fit);
-    parts = inPairs(fitted, (x, y) => s.op(op, narrow, x, y, bits === 64 ? shuffleOrder(0, 2, 0, 2) : 0));
+    parts = halveLanes(s, parts, bits, extension === "mask");
   }
   return parts;
+}
+
+function lowBits(s: Simd, type: LowType, x: LowValue, count: number): LowValue {
+  return unsignedBits(s.b, x, laneBitsOf(type)) <= count ? x : s.withConstant(Op.And, type, x, 2 ** count - 1);
+}
+
+/** Narrowing clamps, so unless they are `inRange` as signed numbers the lanes are first brought into range. */
+function halveLanes(s: Simd, parts: Parts, bits: number, inRange: boolean): Parts {
+  const [wide, narrow] = [integerVector(bits), integerVector(bits / 2)];
+  if (bits === 64) return inPairs(parts, (x, y) => s.op(Op.Shuffle, narrow, x, y, shuffleOrder(0, 2, 0, 2)));
+  if (!inRange && s.b.has(Op.NarrowUnsigned, narrow)) {
+    return inPairs(
+      parts.map((x) => lowBits(s, wide, x, bits / 2)),
+      (x, y) => s.op(Op.NarrowUnsigned, narrow, x, y),
+    );
+  }
+  const fit = (x: LowValue): LowValue =>
+    inRange || fitsSignedHalf(s.b, x, bits)
+      ? x
+      : shiftBy(s, Op.AShr, wide, shiftBy(s, Op.Shl, wide, x, bits / 2), bits / 2);
+  return inPairs(parts.map(fit), (x, y) => s.op(Op.NarrowSigned, narrow, x, y));
 }
 
 /** Merges neighbours. An odd one out is merged with itself. */

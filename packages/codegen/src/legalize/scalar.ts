@@ -2,10 +2,11 @@
 import type { Instruction, Opcode, Predicate } from "@wyrm/ir-core";
 import { floatPredicates, intPredicates, opcodes, rawInstruction } from "@wyrm/ir-core/internal";
 import type { LowValue } from "../low/function.ts";
-import { FloatCondition, type LowOp, Op } from "../low/opcodes.ts";
+import { type LowOp, Op } from "../low/opcodes.ts";
 import { isInteger, Ty } from "../low/types.ts";
 import type { Builder } from "./builder.ts";
 import type { Lowering } from "./lowering.ts";
+import { extremeOf } from "./maths.ts";
 
 /** The instruction needs the general path. */
 export const NOT_SCALAR = -1;
@@ -47,17 +48,8 @@ export function lowerScalar(cx: Lowering, instruction: Instruction): LowValue {
 }
 
 function select(b: Builder, test: LowValue, x: LowValue, y: LowValue): LowValue {
-  const { fn } = b;
   const type = b.typeOf(x);
   if (isInteger(type) && !b.isConstant(test)) return b.emit(Op.Select, type, test, x, y);
-  const condition = fn.op[test] === Op.FCmp ? fn.imm[test] : 0;
-  if (condition === FloatCondition.Olt || condition === FloatCondition.Ogt) {
-    const isSame = (p: LowValue, q: LowValue): boolean =>
-      p === q || (b.typeOf(p) === type && b.isConstant(p) && b.knownBits(p) === b.knownBits(q));
-    const inOrder = isSame(fn.a[test]!, x) && isSame(fn.b[test]!, y);
-    const op = inOrder === (condition === FloatCondition.Olt) ? Op.FLesser : Op.FGreater;
-    if ((inOrder || (isSame(fn.a[test]!, y) && isSame(fn.b[test]!, x))) && b.has(op, type))
-      return b.emit(op, type, x, y);
-  }
-  return b.select(test, [x], [y])[0]!;
+  const op = extremeOf(b, test, x, y);
+  return op === null ? b.select(test, [x], [y])[0]! : b.emit(op, type, x, y);
 }

@@ -7,7 +7,7 @@ import type { Parts } from "./builder.ts";
 import type { Int } from "./int.ts";
 import { fromLanes, laneAt, lanesOf, maskIn, operandLanes, range, scalarOf, withLane } from "./lanes.ts";
 import type { Lowering } from "./lowering.ts";
-import { resizeLanes, shiftBy } from "./packed-arithmetic.ts";
+import { resizeLanes, rotateHalves, shiftBy } from "./packed-arithmetic.ts";
 import { ANY, integerVector, laneBitsOf, type Simd, shuffleOrder } from "./simd.ts";
 
 /** Where a lane comes from. Null if it does not matter. */
@@ -130,9 +130,7 @@ function moveLanes(s: Simd, dataType: LowType, bits: number, sources: readonly S
   // Reversals keep neighbours together, but the other way round.
   const mirrored = doubled(sources.map((_, at) => sources[at ^ 1]!));
   const pairs = mirrored && moveLanes(s, dataType, bits * 2, mirrored);
-  return pairs === null
-    ? null
-    : s.op(Op.Or, type, shiftBy(s, Op.Shl, wideType, pairs, bits), shiftBy(s, Op.LShr, wideType, pairs, bits));
+  return pairs === null ? null : rotateHalves(s, wideType, pairs);
 }
 
 /** Any four 32-bit lanes, in at most three shuffles. */

@@ -85,7 +85,7 @@ export const Op = {
   /** Optional, `I32` or `I64`. The high or low half of `a:b` shifted by `c` modulo the width; `a` is the high half. */
   FunnelLeft: row(3),
   FunnelRight: row(3),
-  /** Optional, `I64`. The high half of the full product. */
+  /** Optional, `I64` or a vector. The high half of the full product. */
   UMulHigh: row(2, Commutative),
   SMulHigh: row(2, Commutative),
   /** Optional, `I32` or `I64`. The first two give any value for 0. */
@@ -206,6 +206,8 @@ export const Op = {
   AndNot: row(2),
   /** `I64x2`: the full products of the low halves of the lanes, unsigned. */
   MulLowHalves: row(2, Commutative),
+  /** `I32x4`: each lane is the sum of the two products of its signed 16-bit halves. */
+  MulPairs: row(2, Commutative),
   /** The scalar `a` in lane 0, and anything in the others. */
   ToVector: row(1),
   /** Lane `imm` of `a`, whose lanes have this instruction's scalar type. `supports` is asked about the vector. */

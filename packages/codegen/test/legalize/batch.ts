@@ -3,11 +3,14 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { runTool, toolBytes } from "@wyrm/testing/commands";
-import { type Case, chooseOperands, families } from "./cases.ts";
+import { type Case, chooseOperands } from "./cases.ts";
+import { floatFamilies, integerFamilies } from "./numeric-cases.ts";
+import { otherFamilies, vectorFamilies } from "./structural-cases.ts";
 import { integer, type Kind, Random } from "./values.ts";
 
 export const HEADER = `target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
 target triple = "x86_64-unknown-linux-gnu"\n`;
+export const families = { ...integerFamilies, ...floatFamilies, ...vectorFamilies, ...otherFamilies };
 const ROWS_PER_CASE = 24;
 const RESULT_BYTES = 256;
 const ROW_BYTES = 512;

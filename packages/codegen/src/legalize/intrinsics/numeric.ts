@@ -64,7 +64,7 @@ export const numericIntrinsics: Expansions = {
     laneWise((x: Int, zeroIsPoison: Int) => countZeros(x, name === "ctlz", zeroIsPoison.known === 0n)),
   ),
   ctpop: laneWise(popcount, packed.popcounts),
-  bswap: laneWise((x: Int) => reverse(x, 8)),
+  bswap: laneWise((x: Int) => reverse(x, 8), packed.byteSwaps),
   bitreverse: laneWise((x: Int) => reverse(x, 1)),
   clmul: laneWise(carrylessProduct),
   ...forAll("fshl fshr", (name) =>
