@@ -35,14 +35,15 @@ export function describeInstruction(instruction: Instruction): string {
   if (isCall(instruction)) {
     return instruction.calledFunction ? `the call of ${valueName(instruction.callee)}` : "an indirect call";
   }
-  const pointer = "pointer" in instruction && instruction.opcode !== "getelementptr" ? instruction.pointer : null;
-  if (pointer === null || !["load", "store"].includes(instruction.opcode)) return `the ${instruction.opcode}`;
-  return `the ${instruction.opcode} ${instruction.opcode === "load" ? "from" : "to"} ${valueName(pointer)}`;
+  if (instruction.opcode === "load") return `the load from ${valueName(instruction.pointer)}`;
+  return instruction.opcode === "store"
+    ? `the store to ${valueName(instruction.pointer)}`
+    : `the ${instruction.opcode}`;
 }
 
 export function describeList(list: readonly Heap[]): string {
   if (list.length === 0) return "no heap";
-  return coversEverything(list) ? "any heap" : `only ${list.map(({ path }) => path).join(" and ")}`;
+  return coversEverything(list) ? "any heap" : `only ${list.map(({ path }) => path).join(", ")}`;
 }
 
 /** The writers that lie between a state of memory and an earlier one, or with null all before it; nearest first. */
@@ -76,7 +77,8 @@ export class Explanation {
   /** The facts without which one of these would have been in the way, to follow a clause; empty if there are none. */
   allowedPast(others: Iterable<Instruction>, ...more: readonly string[]): string {
     const reasons = new Set(more);
-    for (const other of [...others].slice(0, MAX_ASKED)) {
+    const asked = [...others].slice(0, MAX_ASKED);
+    for (const other of asked.sort((a, b) => Number(isCall(b)) - Number(isCall(a)))) {
       const reason = this.reaches(other, this.location) ? null : this.factAgainst(other);
       if (reason !== null) reasons.add(reason);
     }
@@ -95,9 +97,8 @@ export class Explanation {
     const deed = `${subject} may ${verb.slice(0, -1)} it`;
     if (!mayUseHeaps(other.function!.module)) return deed;
     if (tag === null) return `${deed}, and it has no heap tag`;
-    const list = isCall(other) ? heapEffectsOfCall(other)[0]?.[verb] : [heapOf(other) ?? []].flat();
-    if (list === undefined) return `${deed}, and has no lists of heaps`;
-    if (list.length === 0) return `${deed}, and has no heap tag`;
+    const [list] = this.listsOf(other);
+    if (list === undefined) return `${deed}, and has no ${isCall(other) ? "lists of heaps" : "heap tag"}`;
     const heap = list.find((each) => each.overlaps(tag));
     if (heap === undefined) return `${subject} may synchronise with another thread`;
     if (coversEverything(list)) return `${subject} ${verb} any heap`;
@@ -108,12 +109,16 @@ export class Explanation {
     return this.aliases[this.verb === "writes" ? "mayModify" : "mayRead"](other, location, this.across);
   }
 
+  /** Each covers all that the instruction reads, or all that it writes. */
+  private listsOf(other: Instruction): (readonly Heap[])[] {
+    if (isCall(other)) return heapEffectsOfCall(other).map((effects) => effects[this.verb]);
+    const heap = heapOf(other);
+    return heap === null ? [] : [[heap]];
+  }
+
   private factAgainst(other: Instruction): string | null {
     const { location, tag, verb } = this;
-    const lists = isCall(other)
-      ? heapEffectsOfCall(other).map((effects) => effects[verb])
-      : [[heapOf(other) ?? []].flat()];
-    const list = lists.find((each) => (isCall(other) || each.length > 0) && !mayCover(each, tag));
+    const list = this.listsOf(other).find((each) => !mayCover(each, tag));
     const isNeeded = list?.length === 0 || this.reaches(other, { ...location, access: null });
     if (!isNeeded || location.access === null) return null;
     if (list !== undefined) return `${describeInstruction(other)} ${verb} ${describeList(list)}`;

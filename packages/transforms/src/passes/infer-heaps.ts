@@ -65,7 +65,7 @@ function run(functions: readonly IrFunction[], context: PassContext): Change {
     const effects = narrowerOf(heapEffectsOf(fn) ?? found, found);
     setHeapEffects(fn, effects);
     if (fn.getMetadata(HEAP_LISTS) === node) continue;
-    context.remark(fn, () => `it reads ${describeList(effects.reads)}, and writes ${describeList(effects.writes)}`);
+    context.remark(fn, () => `it reads ${describeList(effects.reads)}; it writes ${describeList(effects.writes)}`);
     context.count("lists of heaps inferred");
     change = "instructions";
   }
