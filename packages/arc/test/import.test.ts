@@ -108,3 +108,13 @@ test.each([
     at: { line: 1 },
   });
 });
+
+test("a result's convention goes if LLVM has deleted the result or its lender", () => {
+  const module = parseModule(`
+    define internal "rc.owned" void @f() unnamed_addr { ret void }
+    define internal "rc.borrowed"="1" ptr @g(ptr %x) unnamed_addr {
+      call "rc.owned" void @f()
+      ret ptr %x
+    }`);
+  expect(textAfter(module, arcPasses["rc-import"])).not.toContain("rc.");
+});

@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Module } from "@wyrm/ir-core";
+import { constantInt, type MetadataNode, type Module } from "@wyrm/ir-core";
 import { printModule } from "@wyrm/ir-text";
 import { cached, toolText } from "@wyrm/testing/commands";
 import type { Benchmark } from "./index.ts";
@@ -29,11 +29,13 @@ function threadStarter(): string {
 }
 
 /** Only LLVM's back end runs, and none of its optimiser. */
-export function executableOf(module: Module, level: "-O0" | "-O2", runtime?: Module): string {
+export function executableOf(module: Module, level: "-O0" | "-O2"): string {
+  // As clang does for the twins, say that it is an executable and not a shared library.
+  const flag = (behaviour: number, name: string): MetadataNode =>
+    module.tuple([constantInt(module.context.i32, behaviour), name, constantInt(module.context.i32, 2)]);
+  module.namedMetadata.set("llvm.module.flags", [flag(8, "PIC Level"), flag(7, "PIE Level")]);
   const flags = [level, "-Xclang", "-disable-llvm-passes", "-xir"];
-  const objects = [threadStarter()];
-  if (runtime !== undefined) objects.push(compiled(runtime.name, "clang-22", ["-c", ...flags], printModule(runtime)));
-  return compiled(module.name, "clang-22", [...objects, "-pthread", ...flags], printModule(module));
+  return compiled(module.name, "clang-22", [threadStarter(), "-pthread", ...flags], printModule(module));
 }
 
 export function twinOf(name: Benchmark, kind: "shared_ptr" | "manual", size: number): string {

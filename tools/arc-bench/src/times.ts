@@ -1,5 +1,5 @@
 /** Times the benchmarks beside their twins. */
-import { arcPipeline, type RuntimeOptions, runtimeModule } from "@wyrm/arc";
+import { arcPipeline, linkRuntime, type RuntimeOptions } from "@wyrm/arc";
 import { runTool } from "@wyrm/testing/commands";
 import { runPipeline } from "@wyrm/transforms";
 import { executableOf, twinOf } from "./builds.ts";
@@ -10,7 +10,8 @@ export type Variant = Form | "shared_ptr" | "manual";
 function optimized(name: Benchmark, form: Form, runtime: RuntimeOptions): string {
   const module = benchmarkModule(name, form);
   runPipeline(module, arcPipeline("O2"));
-  return executableOf(module, "-O2", runtimeModule(module, runtime));
+  linkRuntime(module, runtime);
+  return executableOf(module, "-O2");
 }
 
 /** User and system time, which the machine's load disturbs less than the time on the clock. */

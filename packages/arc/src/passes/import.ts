@@ -21,7 +21,14 @@ import {
   type PassContext,
 } from "@wyrm/ir-core";
 import { invokeToCall, removeUnreachableBlocks } from "@wyrm/transforms/internal";
-import { BORROWED, hasConventions, OWNED, parameterConvention, resultConvention } from "../model/conventions.ts";
+import {
+  BORROWED,
+  hasConventions,
+  OWNED,
+  parameterConvention,
+  resultConvention,
+  setResultConvention,
+} from "../model/conventions.ts";
 import {
   allOperations,
   attributesOf,
@@ -34,6 +41,7 @@ import {
 } from "../model/operations.ts";
 import { refusal } from "../model/refusal.ts";
 import { hasAnnotations, importAnnotations } from "./annotations.ts";
+import { mayHaveBeenRewritten } from "./optimized.ts";
 
 export const rcImport: ModulePass = { name: "rc-import", unit: "module", run };
 
@@ -115,17 +123,19 @@ function checkConventions(holder: IrFunction | AnyCallInstruction, signature: Fu
     throw invalidAt(holder, fn, `parameter ${index} of ${what} has type ${type}, so it cannot be owned or borrowed`);
   }
   const result = resultConvention(holder);
-  if (result !== null && signature.result !== ptr) {
-    throw invalidAt(
-      holder,
-      fn,
-      `the result of ${what} has type ${signature.result}, so it cannot be owned or borrowed`,
-    );
+  if (result === null) return;
+  const isLent =
+    result === "owned" || (result.lender >= 0 && parameterConvention(holder, result.lender) === "borrowed");
+  if (isLent && signature.result === ptr) return;
+  if (!mayHaveBeenRewritten(holder.kind === "function" ? holder : holder.calledFunction)) {
+    const problem =
+      signature.result === ptr
+        ? `the borrowed result of ${what} must give the index of a borrowed parameter`
+        : `the result of ${what} has type ${signature.result}, so it cannot be owned or borrowed`;
+    throw invalidAt(holder, fn, problem);
   }
-  if (result === null || result === "owned") return;
-  if (result.lender < 0 || parameterConvention(holder, result.lender) !== "borrowed") {
-    throw invalidAt(holder, fn, `the borrowed result of ${what} must give the index of a borrowed parameter`);
-  }
+  // What relied on the convention no longer verifies, and is optimised by counts alone.
+  setResultConvention(holder, null);
 }
 
 function invalidAt(subject: IrFunction | AnyCallInstruction, fn: IrFunction, problem: string): IrError {

@@ -3,13 +3,12 @@
  * slots are promoted first, in `optnone` functions too. Cost: that of `sroa` and of the verifier.
  */
 
-import { type Change, type IrFunction, isCall, type Module, type ModulePass, type PassContext } from "@wyrm/ir-core";
+import type { Change, IrFunction, Module, ModulePass, PassContext } from "@wyrm/ir-core";
 import { passes } from "@wyrm/transforms";
-import { hasConventions } from "../model/conventions.ts";
-import { operationOf } from "../model/operations.ts";
 import { refusal } from "../model/refusal.ts";
-import { verifyOwnership } from "../ownership/verify.ts";
+import { usesOwnership, verifyOwnership } from "../ownership/verify.ts";
 import { rcImport } from "./import.ts";
+import { wasOptimized } from "./optimized.ts";
 
 export const rcVerify: ModulePass = {
   name: "rc-verify",
@@ -28,7 +27,7 @@ function verify(module: Module, context: PassContext, isHeldToRules: (fn: IrFunc
   if (rcImport.run(module, context) === "none") return "none";
   context.analyses.invalidate(module, "cfg");
   for (const fn of module.functions) {
-    if (!fn.isDeclaration && hasOwnership(fn)) context.analyses.invalidate(fn, passes.sroa.run(fn, context));
+    if (usesOwnership(fn)) context.analyses.invalidate(fn, passes.sroa.run(fn, context));
   }
   const faults = verifyOwnership(module);
   const strict = new Set([...new Set(faults.map((fault) => fault.function))].filter(isHeldToRules));
@@ -38,20 +37,4 @@ function verify(module: Module, context: PassContext, isHeldToRules: (fn: IrFunc
     context.remark(fault.function, () => `taken for optimised code, which need not verify: ${fault.problem}`);
   }
   return "cfg";
-}
-
-function hasOwnership(fn: IrFunction): boolean {
-  for (const instruction of fn.instructions()) {
-    if (operationOf(instruction)?.isOwnership || (isCall(instruction) && hasConventions(instruction))) return true;
-  }
-  return hasConventions(fn);
-}
-
-/** LLVM's optimiser leaves marks that a front end has no reason to: `tail` on operations, and `local_unnamed_addr`. */
-function wasOptimized(fn: IrFunction): boolean {
-  for (const call of fn.instructions()) {
-    if (call.opcode !== "call" || operationOf(call) === null) continue;
-    if (call.tailKind === "tail" || call.calledFunction!.unnamedAddress === "local_unnamed_addr") return true;
-  }
-  return fn.unnamedAddress === "local_unnamed_addr";
 }

@@ -1,5 +1,5 @@
 /** What each operation does: the reference behaviour. */
-import type { IrFunction, Value } from "@wyrm/ir-core";
+import type { Value } from "@wyrm/ir-core";
 import { header, QUIET_FLAG } from "../model/layout.ts";
 import type { OperationName } from "../model/operations.ts";
 import type { Count, Emitter } from "./emitter.ts";
@@ -32,7 +32,13 @@ export class Counting {
 
   /** Each body leaves it to its caller to return the first operand, if that is the result. */
   readonly bodies: Readonly<Record<OperationName, Body>> = {
-    alloc: (e, type, size) => e.ret(this.allocate(e, type, size)),
+    alloc: (e, type, size) => {
+      this.storage.reuse?.(e, size, (block) => {
+        e.store(type, e.typeAddress(block));
+        e.ret(block);
+      });
+      this.goOnIn(e, "allocate", (e, type, size) => e.ret(this.allocate(e, type, size)));
+    },
     dealloc: (e, block) => e.when(e.isNotNull(block), () => this.storage.giveBack(e, block)),
     cast_untyped_to_nonshared: (e, object) =>
       e.when(e.isNotNull(object), () => {
@@ -107,7 +113,7 @@ export class Counting {
     e.returnIf(e.isNull(object));
     e.returnIf(e.icmp("ne", this.update(e, object, count, mode, -1), 0));
     if (count === "weak") this.end(e, object);
-    else e.call(this.tearDown(), [object], { tailKind: "tail" });
+    else this.goOnIn(e, "tear_down", (e, object) => this.tearDown(e, object));
   }
 
   private link(e: Emitter, owner: Value, value: Value): void {
@@ -136,19 +142,35 @@ export class Counting {
     e.ret(object);
   }
 
-  /** `tear_down(object)` runs when the strong count has reached 0. */
-  private tearDown(): IrFunction {
-    return this.shop.helper("tear_down", ["void", "ptr"], (e, object) => {
-      this.observer?.died(e, object);
-      const descriptor = e.descriptorOf(object);
-      const drop = e.descriptorField(descriptor, "drop");
-      e.when(e.isNotNull(drop), () => {
-        e.when(e.icmp("ne", e.and(e.descriptorField(descriptor, "flags"), QUIET_FLAG), 0), () => {
-          this.dropQuietly(e, object);
-          e.ret();
-        });
-        e.callHook(drop, object);
-      });
+  /** Ends the function with a jump to a helper. Until then it needs no frame, which is most of the cost of a short one. */
+  private goOnIn(e: Emitter, name: string, body: Body): void {
+    const { valueType, arguments: args } = e.function;
+    const signature = valueType.result.kind === "void" ? (["void", "ptr"] as const) : (["ptr", "ptr", "i64"] as const);
+    const call = e.call(this.shop.helper(name, signature, body), args, { tailKind: "tail" });
+    e.ret(call.type.kind === "void" ? undefined : call);
+  }
+
+  /** Runs when the strong count has reached 0. */
+  private tearDown(e: Emitter, object: Value): void {
+    this.observer?.died(e, object);
+    const descriptor = e.descriptorOf(object);
+    e.when(e.isNull(e.descriptorField(descriptor, "drop")), () => this.giveUpWeakUnit(e));
+    e.when(e.icmp("ne", e.and(e.descriptorField(descriptor, "flags"), QUIET_FLAG), 0), () => {
+      const stack = this.deferred(e);
+      const top = e.load(stack, "top");
+      e.when(e.isNull(top), () => this.goOnIn(e, "drop_quietly", (e, first) => this.dropQuietly(e, first)));
+      e.store(top, object);
+      e.store(object, stack);
+      e.ret();
+    });
+    this.goOnIn(e, "drop", (e, object) => {
+      e.callHook(e.descriptorField(e.descriptorOf(object), "drop"), object);
+      this.giveUpWeakUnit(e);
+    });
+  }
+
+  private giveUpWeakUnit(e: Emitter): void {
+    this.goOnIn(e, "give_up_weak_unit", (e, object) => {
       // If this is the only weak unit, nobody is left who could take another.
       e.when(e.icmp("ne", e.loadCount(object, "weak", "acquire"), 1), () =>
         e.returnIf(e.icmp("ne", this.update(e, object, "weak", "tested", -1), 0)),
@@ -161,21 +183,20 @@ export class Counting {
    * The outermost quiet drop on a thread keeps a stack of the quiet objects that die meanwhile. Nothing refers to them,
    * even weakly, so their counts can hold the links. The stack ends in its own address, and is null while not in use.
    */
+  private deferred(e: Emitter): Value {
+    return this.shop.addressOf(e, this.shop.state("deferred", e.context.ptr, "thread"));
+  }
+
   private dropQuietly(e: Emitter, first: Value): void {
     const { ptr } = e.context;
-    const stack = this.shop.addressOf(e, this.shop.state("deferred", ptr, "thread"));
-    const top = e.load(stack, "top");
-    e.when(e.isNotNull(top), () => {
-      e.store(top, first);
-      e.store(first, stack);
-      e.ret();
-    });
+    const stack = this.deferred(e);
     e.store(stack, stack);
     const current = e.local(ptr, "current", first);
     const dropCurrent = (): Value => {
       const object = e.load(current);
-      e.callHook(e.descriptorField(e.descriptorOf(object), "drop"), object);
-      this.end(e, object);
+      const descriptor = e.descriptorOf(object);
+      e.callHook(e.descriptorField(descriptor, "drop"), object);
+      this.end(e, object, descriptor);
       return e.icmp("ne", e.load(stack), stack);
     };
     e.repeat(dropCurrent, () => {
@@ -189,9 +210,9 @@ export class Counting {
   }
 
   /** Returns the storage. */
-  private end(e: Emitter, object: Value): void {
+  private end(e: Emitter, object: Value, descriptor = e.descriptorOf(object)): void {
     this.observer?.ended(e, object);
-    const hook = e.descriptorField(e.descriptorOf(object), "free");
+    const hook = e.descriptorField(descriptor, "free");
     e.when(
       e.isNull(hook),
       () => this.storage.giveBack(e, object),

@@ -5,6 +5,8 @@ import type { Emitter } from "./emitter.ts";
 import type { Workshop } from "./workshop.ts";
 
 export interface Storage {
+  /** If a block is at hand, zeroes it and has `use` return from the function. It calls nothing. */
+  reuse?(e: Emitter, size: Value, use: (block: Value) => void): void;
   /** Gives `size` bytes, 16-aligned, or aborts. */
   obtain(e: Emitter, size: Value): Value;
   giveBack(e: Emitter, block: Value): void;
