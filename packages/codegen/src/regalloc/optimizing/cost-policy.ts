@@ -105,7 +105,8 @@ export class CostPolicy implements Policy {
     if (calls > 0 && (this.loop < 0 || starts[value]! >= this.facts.startOfLoop(this.loop))) {
       calls = Math.min(calls, this.facts.callsBetween(this.point, ends[value]!));
     }
-    calls += this.hints.laterCalls[value]!;
+    // A loop's header has already weighed the calls that its parameter crosses.
+    if (this.heldUntil[this.hints.goals[value]!]! <= this.point) calls += this.hints.laterCalls[value]!;
     return calls < 0.25 * this.frequency ? 0 : calls;
   }
 

@@ -118,7 +118,13 @@ export class Layout {
   /** Marks the target of each loop's hottest backward branch. */
   private markLoopTops(branches: readonly Branch[]): void {
     for (const { from, to, gain, loop } of branches) {
-      if (loop < 0 || this.pieces[loop]! < 0 || gain < hotLoopFrequency || this.indexes[to]! > this.indexes[from]!)
+      if (
+        loop < 0 ||
+        this.loopOf(to) !== loop ||
+        this.pieces[loop]! < 0 ||
+        gain < hotLoopFrequency ||
+        this.indexes[to]! > this.indexes[from]!
+      )
         continue;
       this.workspace.allocation.loopTops[to] = 1;
       this.pieces[loop] = -1;
