@@ -1,6 +1,9 @@
 ; The body of a parallel loop, outlined by a front end. Its captured pointers arrive in a struct:
 ;
-;   parallel for i in 0..<1024 { out[i] = in[i] * factor + (in[i] < 0 ? bias : 0) }
+;   parallel for i in 0..<1024 {
+;     p = in[i] * factor
+;     out[i] = in[i] < 0 ? ((p + bias) * p + bias) * p : p
+;   }
 ;
 ; The language checks each pointer for null. docs/heaps-and-attributes.md is the guide.
 target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
@@ -38,10 +41,13 @@ read:
   br i1 %isLow, label %low, label %write
 low:
   %b = load i32, ptr %bias
-  %biased = add i32 %product, %b
+  %linear = add i32 %product, %b
+  %scaled = mul i32 %linear, %product
+  %quadratic = add i32 %scaled, %b
+  %cubic = mul i32 %quadratic, %product
   br label %write
 write:
-  %y = phi i32 [ %biased, %low ], [ %product, %read ]
+  %y = phi i32 [ %cubic, %low ], [ %product, %read ]
   %target = getelementptr inbounds i32, ptr %out, i64 %i
   store i32 %y, ptr %target
   %i.next = add nsw i64 %i, 1
@@ -67,6 +73,6 @@ define i32 @main() {
   %a = load i32, ptr getelementptr (i32, ptr @outputs, i64 1022)
   %b = load i32, ptr getelementptr (i32, ptr @outputs, i64 1023)
   %sum = add i32 %a, %b
-  %status = sub i32 %sum, 25
+  %status = sub i32 %sum, -1872
   ret i32 %status
 }

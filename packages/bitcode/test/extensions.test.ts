@@ -50,7 +50,7 @@ test("a writer that was not asked for extensions refuses them, until the last ha
   const message = /^a\.ll:12:3: error: LLVM 22 has no attributes on load, as in @f; run the pass export-stock/;
   expect(() => printModule(module)).toThrow(message);
   expect(() => writeBitcode(module)).toThrow(message);
-  module.getFunction("f").erase();
+  module.getFunction("f").remove();
   expect(usesExtensions(module)).toBe(false);
   expect(usesExtensions(readBitcode(writeBitcode(module)))).toBe(false);
 });
