@@ -4,6 +4,7 @@ import { type Pipeline, passes, pipelines, runPipeline } from "@wyrm/transforms"
 import { rcElide } from "../elide/elide.ts";
 import { rcLocalize } from "../localize/localize.ts";
 import { rcLower, rcLowerInline } from "../lower/lower.ts";
+import { objcArc } from "../objc/objc-arc.ts";
 import { rcImport, usesArc } from "./import.ts";
 import { rcRuntime, rcRuntimeChecking, rcRuntimeLogging, rcRuntimeMalloc } from "./runtime.ts";
 import { rcVerify, rcVerifyUnoptimized } from "./verify.ts";
@@ -30,6 +31,7 @@ const rcOpt: ModulePass = {
 
 /** Every pass of this package, by its name. */
 export const arcPasses = {
+  "objc-arc": objcArc,
   "rc-import": rcImport,
   "rc-verify": rcVerify,
   "rc-localize": rcLocalize,
