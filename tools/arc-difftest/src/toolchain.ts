@@ -47,7 +47,7 @@ export class Toolchain {
       for (const [, output, leaked] of stdout.matchAll(/^(.*) leaked (-?\d+)\n/gm)) {
         outcomes.push({ output: output!, leaked: Number(leaked) });
       }
-      const complaint = /rc: error: .*|\w+Sanitizer: [a-z -]+[a-z]|\w+Sanitizer.*/.exec(stderr)?.[0];
+      const complaint = /rc: error: .*|\w+Sanitizer: (data race|[a-z-]+)|\w+Sanitizer.*/.exec(stderr)?.[0];
       const problem = complaint ?? signal ?? `status ${status}`;
       if (outcomes.length < count) outcomes.push({ output: null, problem });
       else if (status !== 0) throw new Error(`the programs ended, and then came ${problem}`);

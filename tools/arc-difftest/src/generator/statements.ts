@@ -45,9 +45,10 @@ function bracket(writer: Writer, ref: Ref): void {
 
 function readField(writer: Writer, owner: Ref): void {
   const field = writer.field(owner, writer.random.pick(fieldsOf[owner.sort]));
-  if (writer.random.oneIn(2)) {
+  const sequel = writer.random.pick(["bracket", "bracket", "keep", "nothing"]);
+  if (sequel === "bracket") {
     bracket(writer, field);
-  } else if (writer.random.oneIn(2)) {
+  } else if (sequel === "keep") {
     writer.copy(field);
     writer.end(field);
   }

@@ -52,10 +52,9 @@ export class Writer extends Body {
       const fitting = this.choices.filter(
         ({ level, escapes }) => this.allows(level) && (program.letsEscape || !escapes),
       );
-      const total = fitting.reduce((sum, { weight }) => sum + weight, 0);
+      const lots = fitting.flatMap((choice) => new Array<Choice>(choice.weight).fill(choice));
       for (let tries = 0, isWritten = false; tries < 8 && !isWritten; tries++) {
-        let lot = random.below(total);
-        isWritten = fitting.find(({ weight }) => (lot -= weight) < 0)!.write(this);
+        isWritten = random.pick(lots).write(this);
       }
     }
   }
