@@ -1,26 +1,23 @@
 /** Entering a function, calling one and returning. Results that do not fit in registers go through a hidden pointer. */
 import {
-  AttributeList,
   type CallInstruction,
   callingConventions,
   type Instruction,
-  type InvokeInstruction,
   type IrFunction,
   type ReturnInstruction,
 } from "@wyrm/ir-core";
-import { quoteString } from "@wyrm/ir-core/internal";
 import type { LowValue } from "../low/function.ts";
 import { CallFlag, Op } from "../low/opcodes.ts";
 import { PartFlag } from "../low/signature.ts";
 import { type PartKey, partKey } from "../low/signature-table.ts";
 import type { LowType } from "../low/types.ts";
 import type { Parts } from "./builder.ts";
+import type { AnyCall, CallPlan } from "./call-plan.ts";
 import { incomingValue } from "./edges.ts";
 import { unwindEdge } from "./exceptions.ts";
 import type { Lowering } from "./lowering.ts";
 import { loadParts, storeParts } from "./memory.ts";
 import { addPartKeys, EXTENDED, flagsOf, fromPassed, isPassedAsHeld, passedTypes, toPassed } from "./passing.ts";
-import { unsupported } from "./unsupported.ts";
 
 const NO_TYPES: readonly LowType[] = [];
 
@@ -69,49 +66,27 @@ export function lowerReturn(cx: Lowering, { returnValue }: ReturnInstruction): v
 }
 
 /** After an `invoke`, the open block is its normal successor. After a tail call, no block is open. */
-export function lowerCall(cx: Lowering, call: CallInstruction | InvokeInstruction, callee: LowValue): void {
+export function lowerCall(cx: Lowering, call: AnyCall, callee: LowValue, plan: CallPlan): void {
   const { b, shapes } = cx;
-  const { operands, attributes, functionType, callingConvention, argumentCount } = call;
-  const declared = call.calledFunction?.attributes ?? AttributeList.empty;
-  const bundle = call.bundles[0];
-  if (bundle !== undefined) unsupported(`the operand bundle ${quoteString(bundle.tag)}`);
-
-  const shape = shapes.of(call.type);
-  const resultTypes = passedTypes(cx, shape);
-  const resultFlags = flagsOf(attributes.result) | flagsOf(declared.result);
+  const { signature, result: shape, resultFlags, isDemoted } = plan;
   let flags = call.opcode === "call" ? tailFlags(cx, call, resultFlags) : 0;
-  if (attributes.fn.has("returns_twice") || declared.fn.has("returns_twice")) {
+  if (plan.returnsTwice) {
     flags = CallFlag.ReturnsTwice;
     b.fn.callsReturnsTwice = true;
   }
 
-  const keys: PartKey[] = [];
-  const values: LowValue[] = [];
-  const isDemoted = !b.target.canReturn(resultTypes, callingConvention);
+  const values = new Array<LowValue>(signature.parameters.length);
+  let next = 0;
   if (isDemoted) {
-    keys.push(partKey(b.pointerType, PartFlag.StructReturn));
-    values.push(
-      flags & CallFlag.Tail ? cx.returnArea : b.slot(shapes.sizeOf(call.type), shapes.layout.preferredAlign(call.type)),
-    );
+    values[next++] =
+      flags & CallFlag.Tail ? cx.returnArea : b.slot(shapes.sizeOf(call.type), shapes.layout.preferredAlign(call.type));
   }
-  let fixedCount = keys.length;
-  for (let i = 0; i < argumentCount; i++) {
-    const argument = operands[i]!;
-    const argumentShape = shapes.of(argument.type);
-    const own = attributes.parameter(i);
-    const ownFlags = flagsOf(own);
-    const allFlags = ownFlags | flagsOf(declared.parameter(i));
-    addPartKeys(cx, keys, argumentShape, allFlags, ownFlags & PartFlag.ByValue ? own : declared.parameter(i));
-    if (isPassedAsHeld(argumentShape)) values.push(cx.value(argument));
-    else for (const part of toPassed(cx, argumentShape, cx.parts(argument), allFlags)) values.push(part);
-    if (i < functionType.parameters.length) fixedCount = keys.length;
+  for (let i = 0; i < plan.shapes.length; i++) {
+    const argument = call.operands[i]!;
+    const argumentShape = plan.shapes[i]!;
+    if (isPassedAsHeld(argumentShape)) values[next++] = cx.value(argument);
+    else for (const part of toPassed(cx, argumentShape, cx.parts(argument), plan.flags[i])) values[next++] = part;
   }
-  const signature = b.signatures.intern(
-    callingConvention,
-    keys,
-    isDemoted ? NO_TYPES : resultTypes,
-    functionType.isVariadic ? fixedCount : -1,
-  );
 
   if (call.opcode === "call") {
     b.call(callee, signature, values, flags);
@@ -134,10 +109,17 @@ function isLifetimeEnd(instruction: Instruction): boolean {
   return instruction.opcode === "call" && (instruction.calledFunction?.name.startsWith("llvm.lifetime.end") ?? false);
 }
 
+/** Without any, every call keeps the promise that `tail` makes. */
+function hasFrameObjects(fn: IrFunction): boolean {
+  if (fn.valueType.isVariadic || fn.attributes.parameters.some((attributes) => attributes.has("byval"))) return true;
+  for (const instruction of fn.instructions()) if (instruction.opcode === "alloca") return true;
+  return false;
+}
+
 /** `CallFlag`s for a call whose result, as it comes back, is all that the function has left to return. */
 function tailFlags(cx: Lowering, call: CallInstruction, resultFlags: number): number {
   const { tailKind, callingConvention } = call;
-  if (tailKind === null || tailKind === "notail") return 0;
+  if (tailKind === "notail" || (tailKind === null && !cx.b.optimize)) return 0;
   if (tailKind === "musttail") return CallFlag.Tail | CallFlag.MustTail;
   const caller = cx.b.fn.source;
   const isPromised =
@@ -155,6 +137,10 @@ function tailFlags(cx: Lowering, call: CallInstruction, resultFlags: number): nu
     if (phi !== null && returned === phi) returned = incomingValue(cx, phi, call.parent!);
   }
   if (returned !== call && !(returned === null && call.type.kind === "void")) return 0;
+  if (tailKind === null) {
+    cx.lendsFrame ??= hasFrameObjects(caller);
+    if (cx.lendsFrame) return 0;
+  }
   const wanted = flagsOf(caller.attributes.result) & EXTENDED;
   if ((wanted & resultFlags) !== wanted || (caller.callingConvention !== callingConvention && cx.returnArea >= 0))
     return 0;

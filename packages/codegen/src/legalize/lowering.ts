@@ -25,6 +25,8 @@ export class Lowering {
   readonly blockNumbers = new BlockNumbers();
   /** Where the function writes its result, if that does not fit in registers; otherwise -1. */
   returnArea = -1;
+  /** Whether a callee might be given an address in the function's frame; null until someone asks. */
+  lendsFrame: boolean | null = null;
   readonly pads = new Map<BasicBlock, Pad>();
   readonly typeIds = new Map<Constant, number>();
   /** The inputs of long phis, by predecessor. */
@@ -45,6 +47,7 @@ export class Lowering {
     for (const map of [this.multiples, this.pads, this.typeIds, this.phiInputs]) if (map.size > 0) map.clear();
     this.simd.reset();
     this.returnArea = -1;
+    this.lendsFrame = null;
   }
 
   shapeOf(value: Value): Shape {

@@ -20,6 +20,8 @@ export const NO_SLOT = -1;
 const RED_ZONE_BYTES = 128;
 const PAGE_BYTES = 4096;
 const SMALL_SLOT_BYTES = 16;
+/** What `ret` can remove. */
+const MAX_POPPED_BYTES = 0xffff;
 const MAX_FRAME_BYTES = 2 ** 31 - 2 ** 16;
 /** The smallest buffer that plain `ssp` guards, unless the function names another size. */
 const GUARDED_BUFFER_BYTES = 8;
@@ -71,6 +73,7 @@ export class Frame {
 
   constructor(low: LowFunction, layout: CallLayout) {
     const attributes = low.source.attributes.fn;
+    if (layout.poppedBytes > MAX_POPPED_BYTES) refuse(low.source, "a tailcc function with 64 KiB of parameters");
     this.source = low.source;
     this.layout = layout;
     this.slots = low.slots.slice();

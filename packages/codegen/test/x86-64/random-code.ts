@@ -28,6 +28,7 @@ const NUMBERS = [
   2 ** 32 - 1,
   2 ** 40,
 ];
+const REALS = "0.0 -0.0 1.0 -0.25 3.0 1024.0 0x3810000000000000 0x47E0000000000000 0x7FF0000000000000".split(" ");
 const INT_PREDICATES = "eq ne eq ne ugt uge ult ule sgt sge slt sle".split(" ");
 const FLOAT_PREDICATES = "oeq ogt oge olt ole one ord uno ueq ugt uge ult ule une".split(" ");
 const OVERFLOWS = "sadd uadd ssub usub smul umul".split(" ");
@@ -69,6 +70,7 @@ class FunctionWriter {
   }
 
   private operand(type: string, depth: number): string {
+    if ((type === "float" || type === "double") && this.dice.below(3) === 0) return this.dice.pick(REALS);
     if (!INTEGERS.includes(type) || this.dice.below(3) > 0) return this.value(type, depth);
     return `${BigInt.asIntN(bitsOf(type), BigInt(this.dice.pick(NUMBERS)))}`;
   }
@@ -173,7 +175,7 @@ class FunctionWriter {
     if (depth <= 0) return fromInteger();
     return dice.pick([
       fromInteger,
-      () => this.add(`${dice.pick(["fadd", "fsub", "fmul", "fdiv"])} ${type} ${next()}, ${next()}`),
+      () => this.add(`${dice.pick(["fadd", "fsub", "fmul", "fdiv"])} ${type} ${next()}, ${this.operand(type, depth)}`),
       () => this.add(`fneg ${type} ${next()}`),
       () => this.call(dice.pick(["fabs", "sqrt"]), type, type, next()),
       () => this.select(type, depth),
@@ -255,11 +257,41 @@ class FunctionWriter {
     this.lines.push(`store ${type} ${name}, ptr ${this.address(0)}, align 1`);
   }
 
+  /** Its counters are stepped first, and then used. */
+  private loop(type: string, depth: number): void {
+    const { dice } = this;
+    const name = `loop${this.count++}`;
+    const [start, step, stride] = [dice.below(4) + 3, dice.pick([1, -1, 2]), dice.pick([1, 4, 8])];
+    const first = this.address(0);
+    this.lines.push(`br label %${name}`);
+    const from = this.block;
+    this.start(name);
+    const counter = this.add(`phi ${type} [${start}, %${from}], [%${name}.next, %${name}.latch]`);
+    const pointer = this.add(`phi ptr [${first}, %${from}], [%${name}.after, %${name}.latch]`);
+    this.lines.push(
+      `%${name}.next = add ${type} ${counter}, ${step}`,
+      `%${name}.after = getelementptr i8, ptr ${pointer}, i64 ${stride}`,
+    );
+    const done = this.add(`icmp eq ${type} ${counter}, ${start + 3 * step}`);
+    const sum = this.add(
+      `add ${type} ${this.add(`load ${type}, ptr ${pointer}, align 1`)}, ${this.add(`add ${type} ${counter}, 5`)}`,
+    );
+    this.lines.push(
+      `store ${type} ${sum}, ptr ${this.add(`getelementptr i32, ptr %memory, ${type} ${counter}`)}, align 1`,
+    );
+    this.values.push({ type, name: counter }, { type, name: sum });
+    this.statement(depth);
+    this.lines.push(`br i1 ${done}, label %${name}.end, label %${name}.latch`, `${name}.latch:`, `br label %${name}`);
+    this.start(`${name}.end`);
+  }
+
   statement(depth: number): void {
     const { dice } = this;
     const type = dice.pick(INTEGERS);
-    const kind = dice.below(depth > 1 ? 6 : 3);
-    if (kind >= 4) {
+    const kind = dice.below(depth > 1 ? 7 : 3);
+    if (kind === 6) {
+      this.loop(type, depth - 1);
+    } else if (kind >= 4) {
       this.branch(type, depth - 1);
     } else if (kind === 0) {
       const [address, operand] = [this.address(depth), this.operand(type, depth)];

@@ -36,12 +36,17 @@ function isOffset(s: Selection, id: LowValue): boolean {
 }
 
 /** 2, 4 or 8 if `id` is its first operand times that, or else 1. */
-export function scaleIn(s: Selection, id: LowValue): number {
-  const isShift = looksThrough(s, id, Op.Shl);
-  if ((!isShift && !looksThrough(s, id, Op.Mul)) || !s.isImmediate(s.low.b[id]!)) return 1;
+function factorOf(s: Selection, id: LowValue): number {
+  const isShift = s.low.op[id] === Op.Shl;
+  if ((!isShift && s.low.op[id] !== Op.Mul) || !s.isImmediate(s.low.b[id]!)) return 1;
   const number = s.low.imm[s.low.b[id]!]!;
   if (isShift) return number >= 1 && number <= 3 ? 1 << number : 1;
   return number === 2 || number === 4 || number === 8 ? number : 1;
+}
+
+/** As `factorOf`, if that is to be computed again. */
+export function scaleIn(s: Selection, id: LowValue): number {
+  return s.optimize && s.isCarried[id] === 0 ? factorOf(s, id) : 1;
 }
 
 function matchBase(s: Selection, id: LowValue, offset: number, hasIndex: boolean): RmOperand {
@@ -51,7 +56,9 @@ function matchBase(s: Selection, id: LowValue, offset: number, hasIndex: boolean
   if (op[id] === Op.Symbol && !hasIndex && isDirectlyAddressable(s.symbolOf(id), total)) {
     return s.at(Base.symbol, s.symbolOf(id).id, total);
   }
-  return s.atValue(s.value(id), offset);
+  const step = s.stepOf(id);
+  const fromStep = step < 0 ? 0 : offset - imm[s.low.b[step]!]!;
+  return step >= 0 && fitsDisplacement(fromStep) ? s.atValue(s.value(step), fromStep) : s.atValue(s.value(id), offset);
 }
 
 /** The operands of the `Add` `sum` as a base and an index. */
@@ -76,15 +83,39 @@ export function matchSum(s: Selection, sum: LowValue, offset: number): RmOperand
       break;
     }
   }
+  const step = s.stepOf(index);
+  if (step >= 0 && fitsDisplacement(displacement - scale * imm[b[step]!]!)) {
+    displacement -= scale * imm[b[step]!]!;
+    index = step;
+  }
   const rm = matchBase(s, base, displacement, true);
   rm.index = s.value(index);
   rm.scale = scale;
   return rm;
 }
 
+/** Without optimisation: an `Add` as an address, taking back the shift of its second operand if that came last. */
+export function matchLatestSum(s: Selection, sum: LowValue, offset: number): RmOperand {
+  const { a, b, imm } = s.low;
+  const index = b[sum]!;
+  if (s.isImmediate(index) && fitsDisplacement(offset + imm[index]!))
+    return matchBase(s, a[sum]!, offset + imm[index]!, false);
+  const factor = factorOf(s, index);
+  const scale = factor > 1 && s.takeBack(index) ? factor : 1;
+  const rm = matchBase(s, a[sum]!, offset, true);
+  rm.index = s.value(scale > 1 ? a[index]! : index);
+  rm.scale = scale;
+  return rm;
+}
+
 /** `pointer + offset`. A sum from another block stays in its register, since it may have been moved out of a loop. */
 export function matchAddress(s: Selection, pointer: LowValue, offset: number): RmOperand {
-  const { a, b, imm, blockStart } = s.low;
+  const { op, a, b, imm, blockStart } = s.low;
+  if (!s.optimize) {
+    return op[pointer] === Op.Add && s.takeBack(pointer)
+      ? matchLatestSum(s, pointer, offset)
+      : matchBase(s, pointer, offset, false);
+  }
   let id = pointer;
   let displacement = offset;
   for (let depth = 0; depth < MAX_DEPTH && isOffset(s, id); depth++) {

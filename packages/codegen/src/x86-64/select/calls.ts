@@ -94,7 +94,7 @@ function isTailCall(s: Selection, id: LowValue, layout: CallLayout): boolean {
     if (!passesItOn || s.value(low.listItem(id, 0)) !== s.structReturn) return false;
   }
   if (own.poppedBytes > 0 || layout.poppedBytes > 0) return own.poppedBytes > 0 && layout.poppedBytes > 0;
-  return s.optimize && layout.stackBytes === 0 && low.source.attributes.fn.getString("disable-tail-calls") !== "true";
+  return s.optimize && layout.stackBytes === 0;
 }
 
 function selectTailCall(s: Selection, id: LowValue, layout: CallLayout): void {
@@ -121,7 +121,7 @@ function selectCall(s: Selection, id: LowValue): Value {
     return NO_VALUE;
   }
   const callee = low.a[id]!;
-  const rm = isDirect(s, callee) ? s.at(Base.symbol, s.symbolOf(callee).id, 0) : s.anywhere(s.value(callee));
+  const rm = isDirect(s, callee) ? s.at(Base.symbol, s.symbolOf(callee).id, 0) : s.operand(callee, Ty.I64);
   s.startWith(Shape.call, 0, rm, layout.poppedBytes, id);
   s.useRm(rm);
   useArguments(s, id, layout);

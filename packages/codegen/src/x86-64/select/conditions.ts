@@ -101,7 +101,7 @@ function isSingleBit(s: Selection, id: LowValue): boolean {
 function narrowed(s: Selection, id: LowValue, number: number, predicate: number): LowValue {
   const { low } = s;
   const keepsOrder = s.isAbsorbable(id, Op.SExt) || (predicate <= IntCondition.Ule && s.isAbsorbable(id, Op.ZExt));
-  // A 16-bit immediate stalls the decoder.
+  // A larger number would need a 16-bit immediate, which stalls the decoder.
   return keepsOrder && number >= 0 && number < 2 ** (low.type[low.a[id]!] === Ty.I32 ? 31 : 7) ? low.a[id]! : id;
 }
 
@@ -110,8 +110,13 @@ function compareIntegers(s: Selection, id: LowValue): number {
   const predicate = low.imm[id]!;
   const b = low.b[id]!;
   if (s.isImmediate(b)) {
-    const number = low.imm[b]!;
-    const a = narrowed(s, low.a[id]!, number, predicate);
+    let number = low.imm[b]!;
+    let a = narrowed(s, low.a[id]!, number, predicate);
+    const step = predicate <= IntCondition.Ne && low.type[a]! >= Ty.I32 ? s.stepOf(a) : -1;
+    if (step >= 0 && Math.abs(number + low.imm[low.b[step]!]!) < 2 ** 31) {
+      number += low.imm[low.b[step]!]!;
+      a = step;
+    }
     if (number === 0 && predicate <= IntCondition.Ne && s.isAbsorbable(a, Op.And)) {
       return testBits(s, id, a) ^ (predicate === IntCondition.Eq ? 1 : 0);
     }

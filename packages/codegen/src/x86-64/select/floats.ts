@@ -63,11 +63,28 @@ function selectToInteger(s: Selection, id: LowValue): Value {
   return s.unary(TO_INTEGER[type[id]! - Ty.I32]![from - Ty.F32]!, type[id]!, s.operand(a[id]!, from));
 }
 
+const MUL = floatForms("mul% xmm, xm");
+const selectAnyDivision = arithmeticRule("div", false);
+
+/** Dividing by a power of two is multiplying by its reciprocal, if both are normal numbers. */
+function selectDivision(s: Selection, id: LowValue): Value {
+  const { op, type, b, imm, imm2 } = s.low;
+  const divisor = b[id]!;
+  if (op[divisor] !== Op.Const) return selectAnyDivision(s, id);
+  const isSingle = type[id] === Ty.F32;
+  const [top, fractionBits, bias] = isSingle ? [imm[divisor]!, 23, 127] : [imm2[divisor]!, 20, 1023];
+  const exponent = ((top << 1) >>> (fractionBits + 1)) - bias;
+  const isPower = top << (32 - fractionBits) === 0 && (isSingle || imm[divisor] === 0);
+  if (!isPower || Math.abs(exponent) >= bias) return selectAnyDivision(s, id);
+  const reciprocal = top - ((2 * exponent) << fractionBits);
+  return s.binary(MUL[type[id]! - Ty.F32]!, type[id]!, s.left(id), s.inPool(isSingle ? [reciprocal] : [0, reciprocal]));
+}
+
 export const floatRules: Readonly<Record<number, Rule>> = {
   [Op.FAdd]: arithmeticRule("add", true),
   [Op.FSub]: arithmeticRule("sub", false),
   [Op.FMul]: arithmeticRule("mul", true),
-  [Op.FDiv]: arithmeticRule("div", false),
+  [Op.FDiv]: selectDivision,
   [Op.FLesser]: arithmeticRule("min", false),
   [Op.FGreater]: arithmeticRule("max", false),
   [Op.FNeg]: signRule("xorps", 0),

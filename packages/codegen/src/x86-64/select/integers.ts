@@ -5,7 +5,7 @@ import { bitsOf, type LowType, Ty } from "../../low/types.ts";
 import { form } from "../encoding/forms.ts";
 import { condition, RAX, RCX, RDX } from "../encoding/operands.ts";
 import { Base, Shape, sizedForms, widenedForms } from "../instructions.ts";
-import { addsImmediate, matchAddress, matchSum, scaleIn } from "./addresses.ts";
+import { addsImmediate, matchAddress, matchLatestSum, matchSum, scaleIn } from "./addresses.ts";
 import { isInFlags } from "./conditions.ts";
 import { zeroExtendingForms } from "./extensions.ts";
 import { NO_VALUE, type Value } from "./instruction-builder.ts";
@@ -65,7 +65,10 @@ function addImmediate(s: Selection, id: LowValue, number: number): Value {
   const a = s.low.a[id]!;
   const scale = scaleIn(s, a);
   // Other users keep a sum alive, and adding to it is quicker than a `lea` of three parts.
-  const rm = s.low.uses[a] === 1 ? matchAddress(s, a, number) : s.atValue(s.value(a), number);
+  const rm =
+    (s.optimize && s.low.uses[a] === 1) || s.stepOf(a) >= 0
+      ? matchAddress(s, a, number)
+      : s.atValue(s.value(a), number);
   if (scale > 1 && s.low.uses[a] === 1) {
     s.at(Base.none, 0, number).index = s.left(a);
     rm.scale = scale;
@@ -80,7 +83,13 @@ function selectAdd(s: Selection, id: LowValue): Value {
   const type = low.type[id]!;
   const a = low.a[id]!;
   const b = low.b[id]!;
-  if (s.isImmediate(b)) return addImmediate(s, id, low.imm[b]!);
+  // Any of these may be an address, which its user takes back.
+  if (!s.optimize && type === Ty.I64) return s.unary(LEA[type]!, type, matchLatestSum(s, id, 0), 0, Shape.lea);
+  if (s.isImmediate(b)) {
+    const result = addImmediate(s, id, low.imm[b]!);
+    if (s.optimize && s.isCarried[id] === 1 && low.op[a] === Op.Param) s.steps[a] = id;
+    return result;
+  }
   if (isAddressTerm(s, a) || isAddressTerm(s, b)) return s.unary(LEA[type]!, type, matchSum(s, id, 0), 0, Shape.lea);
   const read = widened(type);
   if (s.isFoldableLoad(secondOf(s, id, read), read)) return selectArithmetic(s, id, ADD, read);

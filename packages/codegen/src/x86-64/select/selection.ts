@@ -3,7 +3,7 @@
  *
  * Selection is one forward sweep in which every low instruction gets code. When optimising, a rule may look through its
  * operands and compute them again in its own instruction. What that leaves unused is removed afterwards, so no rule
- * has to know whether another user still needs a value.
+ * has to know whether another user still needs a value. Otherwise a rule can only take back the latest instruction.
  */
 import { IrError } from "@wyrm/ir-core";
 import type { LowFunction, LowValue } from "../../low/function.ts";
@@ -11,12 +11,13 @@ import { Access, Op } from "../../low/opcodes.ts";
 import type { Signature } from "../../low/signature.ts";
 import { isInteger, type LowType, Ty, typeBytes } from "../../low/types.ts";
 import { filled } from "../../machine/arrays.ts";
+import { Rule as OperandRule } from "../../machine/machine-function.ts";
 import { RegisterClass } from "../../machine/registers.ts";
 import type { ObjectSymbol } from "../../object/symbols.ts";
 import { type CallLayout, layOutCall } from "../abi.ts";
 import type { Assembler } from "../encoding/assembler.ts";
 import { Frame } from "../frame.ts";
-import { Base, ConstantKind } from "../instructions.ts";
+import { Base, ConstantKind, REMOVABLE } from "../instructions.ts";
 import { refuseSignature } from "../refusals.ts";
 import { constantPoolEntry } from "../symbol-operands.ts";
 import { matchAddress } from "./addresses.ts";
@@ -34,6 +35,8 @@ export class Selection extends InstructionBuilder {
   values = new Int32Array(1024);
   /** By low value, when optimising: 1 if an edge carries it. */
   isCarried = new Uint8Array(1024);
+  /** By `Param`, when optimising: the latest carried value that adds an immediate to it, or -1. */
+  steps = new Int32Array(1024);
   block = 0;
   /** No load from before this instruction may be moved to the current one. */
   lastEffect = 0;
@@ -54,6 +57,7 @@ export class Selection extends InstructionBuilder {
   /** Pairs of a register that may hold an unnamed argument and its value on entry. */
   unnamedArguments: number[] = [];
 
+  private readonly recentConstants = new Int32Array(1024);
   private readonly layouts: (CallLayout | undefined)[] = [];
   private readonly symbols: (ObjectSymbol | undefined)[] = [];
 
@@ -68,6 +72,7 @@ export class Selection extends InstructionBuilder {
     this.frame = new Frame(low, this.layoutOf(low.signature));
     this.values = filled(this.values, low.count, NO_VALUE);
     this.lastDivision = -1;
+    if (this.optimize) this.steps = filled(this.steps, low.count, -1);
     this.machine.reset();
     this.machine.callsSetjmp = low.callsReturnsTwice;
   }
@@ -100,7 +105,7 @@ export class Selection extends InstructionBuilder {
   value(id: LowValue): Value {
     const value = this.values[id]!;
     if (value !== NO_VALUE) return value;
-    this.values[id] = this.constantFor(id);
+    this.values[id] = this.optimize ? this.sharedConstantFor(id) : this.constantFor(id);
     return this.values[id]!;
   }
 
@@ -122,15 +127,43 @@ export class Selection extends InstructionBuilder {
     return this.low.imm[id] === number && this.isImmediate(id);
   }
 
+  /**
+   * The next value of the loop counter `id`, if this block has already computed it, or -1. Using that instead lets the
+   * two share a register.
+   */
+  stepOf(id: LowValue): LowValue {
+    return this.optimize && this.steps[id]! >= this.low.blockStart[this.block]! ? this.steps[id]! : -1;
+  }
+
   /** Whether it is an `op` whose only user may compute it instead. */
   isAbsorbable(id: LowValue, op: number): boolean {
     return this.optimize && this.low.op[id] === op && this.low.uses[id] === 1;
   }
 
+  /** Removes the one instruction that computes `id`, if it is the latest. Its only user must then do its work. */
+  takeBack(id: LowValue): boolean {
+    const { machine, values } = this;
+    if (values[id] === NO_VALUE) return true;
+    if (this.low.uses[id] !== 1 || !this.isLatest(id)) return false;
+    machine.operandCount = machine.operandStarts[--machine.instructionCount]!;
+    values[id] = NO_VALUE;
+    return true;
+  }
+
+  private isLatest(id: LowValue): boolean {
+    const { machine } = this;
+    const last = machine.instructionCount - 1;
+    if (last < machine.blockStarts[this.block]! || (machine.opcodes[last]! & REMOVABLE) === 0) return false;
+    const first = machine.operandStarts[last]!;
+    const isDefinition = first < machine.operandCount && (machine.operandRules[first]! & OperandRule.definition) !== 0;
+    return isDefinition && machine.operandValues[first] === this.values[id];
+  }
+
   /** Whether an instruction that reads a `type` may read the memory that `id` loads. */
   isFoldableLoad(id: LowValue, type: LowType): boolean {
     const { low } = this;
-    if (id <= this.lastEffect || !this.isAbsorbable(id, Op.Load) || low.hasEffect(id)) return false;
+    if (id <= this.lastEffect || low.op[id] !== Op.Load || low.uses[id] !== 1) return false;
+    if (!this.optimize && !this.isLatest(id)) return false;
     const bytes = typeBytes[type]!;
     return typeBytes[low.type[id]!]! >= bytes && (bytes < 16 || (low.imm2[id]! & Access.Aligned16) !== 0);
   }
@@ -139,7 +172,8 @@ export class Selection extends InstructionBuilder {
   operand(id: LowValue, type: LowType): RmOperand {
     const { low } = this;
     const op = low.op[id]!;
-    if (op === Op.Load && this.isFoldableLoad(id, type)) return this.addressOf(id);
+    if (op === Op.Load && this.isFoldableLoad(id, type) && (this.optimize || this.takeBack(id)))
+      return this.addressOf(id);
     if (op === Op.WideConst || (op === Op.Const && !isInteger(low.type[id]!))) {
       const words =
         op === Op.WideConst
@@ -168,6 +202,18 @@ export class Selection extends InstructionBuilder {
     this.flagsOwner = id;
     this.flagsCondition = condition;
     this.flagsEnd = this.machine.instructionCount;
+  }
+
+  /** Equal constants get one value, so that a loop keeps them in one register. A collision only loses that. */
+  private sharedConstantFor(id: LowValue): Value {
+    const { op, type, imm, imm2, count } = this.low;
+    const hash =
+      Math.imul(Math.imul(imm2[id]!, 65599) + imm[id]! + (op[id]! << 20) + (type[id]! << 16), 0x9e3779b1) >>> 22;
+    const seen = this.recentConstants[hash]!;
+    const isEqual = op[seen] === op[id] && type[seen] === type[id] && imm[seen] === imm[id] && imm2[seen] === imm2[id];
+    if (isEqual && seen < count && this.values[seen] !== NO_VALUE) return this.values[seen]!;
+    this.recentConstants[hash] = id;
+    return this.constantFor(id);
   }
 
   private constantFor(id: LowValue): Value {

@@ -143,7 +143,8 @@ function vectorWith(s: Selection, scalar: LowValue): Value {
   const lane = s.low.type[scalar]!;
   const type = vectorOf(lane);
   if (lane <= Ty.I32) return s.unary(FROM_I32, type, s.operand(scalar, Ty.I32));
-  if (s.isFoldableLoad(scalar, lane)) return s.unary(lane === Ty.F32 ? MOVSS : LOAD_QUAD, type, s.addressOf(scalar));
+  if (s.optimize && s.isFoldableLoad(scalar, lane))
+    return s.unary(lane === Ty.F32 ? MOVSS : LOAD_QUAD, type, s.addressOf(scalar));
   if (lane === Ty.I64) return s.unary(FROM_I64, type, s.inRegister(s.value(scalar)));
   return s.unary(0, type, s.inRegister(s.value(scalar)), 0, Shape.move);
 }

@@ -1,0 +1,3 @@
+import { testReadme } from "@wyrm/testing";
+
+testReadme(new URL("../README.md", import.meta.url));
