@@ -1,6 +1,7 @@
 /** Runs the rules that use counts alone, on plain operations: callees first, so that callers know what is left. */
 import { callGraph } from "@wyrm/analyses";
-import type { Instruction, IrFunction, Module, PassContext } from "@wyrm/ir-core";
+import { componentsOf } from "@wyrm/analyses/internal";
+import { type Instruction, type IrFunction, isCall, type Module, type PassContext } from "@wyrm/ir-core";
 import { operationOf } from "../model/operations.ts";
 import { Clones, mayChange } from "./clones.ts";
 import { Effects } from "./effects.ts";
@@ -22,15 +23,16 @@ export function applyCountRules(module: Module, context: PassContext, reasons: R
   const counts = new StrongCounts(heap, new Effects("lowers", module.functions, heap));
   const clones = new Clones();
   const hoisting = new ReleaseHoisting(counts, clones, analyses);
-  const graph = analyses.get(callGraph, module);
-  for (const members of graph.cycles) {
+  for (const members of analyses.get(callGraph, module).cycles) {
     const cycle = new Set(members.filter((fn) => !fn.isDeclaration));
-    const isRecursive = members.length > 1 || graph.calleesOf(members[0]!).includes(members[0]!);
     for (let round = 0, isChanged = false; round < MOST_ROUNDS; round++) {
       const hoisted = hoisting.run(cycle);
       context.count("releases moved to callers", hoisted);
       if (round > 0 && hoisted === 0 && !isChanged) break;
-      cancelPairs([...cycle], isRecursive, counts, context);
+      // A function that has been cloned is no longer part of the recursion.
+      const callees = new Map([...cycle].map((fn) => [fn, calleesAmong(fn, cycle)]));
+      for (const part of componentsOf([...cycle], (fn) => callees.get(fn)!))
+        cancelPairs(part, part.length > 1 || callees.get(part[0]!)!.includes(part[0]!), counts, context);
       isChanged = [...cycle].filter((fn) => isCounting(fn) && cancelReleaseAcquire(fn, counts, analyses)).length > 0;
     }
   }
@@ -38,6 +40,11 @@ export function applyCountRules(module: Module, context: PassContext, reasons: R
   const known = new KnownCounts(context);
   for (const fn of module.functions) if (mayChange(fn) && !hasIrregularFlow(fn)) known.run(fn);
   for (const fn of module.functions) remarkOnSurvivors(fn, counts, context, reasons);
+}
+
+function calleesAmong(caller: IrFunction, functions: ReadonlySet<IrFunction>): IrFunction[] {
+  const callees = new Set([...caller.instructions()].filter(isCall).map((call) => call.calledFunction!));
+  return [...callees].filter((callee) => functions.has(callee));
 }
 
 function isCounting(fn: IrFunction): boolean {
