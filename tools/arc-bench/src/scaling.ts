@@ -35,8 +35,8 @@ function sample(shape: Shape, form: Form, count: number): Sample {
   return { instructions, milliseconds: (user + system) / 1000 };
 }
 
-/** The large input goes first, so that it is the one to pay for a cold start. */
+/** A first run is thrown away, since most of its time goes to compiling JavaScript. */
 export function scalingOf(shape: Shape, form: Form, count: number): [small: Sample, large: Sample] {
-  const large = sample(shape, form, 10 * count);
-  return [sample(shape, form, count), large];
+  sample(shape, form, 3 * count);
+  return [sample(shape, form, count), sample(shape, form, 10 * count)];
 }

@@ -13,5 +13,6 @@ export function wasOptimized(fn: IrFunction): boolean {
 
 /** LLVM deletes the unused result and parameters of a local function, and leaves the result's attributes as they were. */
 export function mayHaveBeenRewritten(fn: IrFunction | null): boolean {
-  return fn !== null && fn.hasLocalLinkage && (fn.unnamedAddress !== null || fn.valueType.result.kind === "void");
+  if (!fn?.hasLocalLinkage) return false;
+  return fn.unnamedAddress !== null || fn.valueType.result.kind === "void";
 }

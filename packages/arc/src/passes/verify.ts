@@ -26,8 +26,9 @@ export const rcVerifyUnoptimized: ModulePass = {
 function verify(module: Module, context: PassContext, isHeldToRules: (fn: IrFunction) => boolean): Change {
   if (rcImport.run(module, context) === "none") return "none";
   context.analyses.invalidate(module, "cfg");
+  const unheard: PassContext = { analyses: context.analyses, count() {}, remark() {} };
   for (const fn of module.functions) {
-    if (usesOwnership(fn)) context.analyses.invalidate(fn, passes.sroa.run(fn, context));
+    if (usesOwnership(fn)) context.analyses.invalidate(fn, passes.sroa.run(fn, unheard));
   }
   const faults = verifyOwnership(module);
   const strict = new Set([...new Set(faults.map((fault) => fault.function))].filter(isHeldToRules));
