@@ -161,6 +161,20 @@ describe("accepts", () => {
   };
   test.each(Object.entries(valid))("%s", (_, body) => expect(faultsOf(body)).toEqual([]));
 
+  test("a parameter and a result that an optimiser has found to be null", () => {
+    const sourceWith = (value: string) => `
+      define internal "rc.owned" ptr @local(ptr "rc.owned" %unused) nounwind {
+        ret ptr null
+      }
+      define void @caller(ptr "rc.owned" %x) {
+        %unused = call "rc.owned" ptr @local(ptr "rc.owned" ${value})
+        call void @eat(ptr "rc.owned" ${value === "null" ? "%x" : "null"})
+        ret void
+      }${declarations}`;
+    expect(verifyOwnership(parseModule(sourceWith("null")))).toEqual([]);
+    expect(verifyOwnership(parseModule(sourceWith("%x")))[0].problem).toContain("in @local: %unused leaks");
+  });
+
   test("a result that its parameter lends", () => {
     const body = `
       destroy %x

@@ -8,8 +8,9 @@ import { type AnyCallInstruction, type Instruction, type IrFunction, isCall, typ
 import { hasKnownBody } from "../localize/callees.ts";
 import { resultConvention } from "../model/conventions.ts";
 import { type Operation, operationOf } from "../model/operations.ts";
+import { isChoice } from "../ownership/form.ts";
 import { isLoan } from "../ownership/loans.ts";
-import { ALL_OBJECTS, baseOf, basesOf, ESCAPED_OBJECTS, type Heap, type Objects, slotsOfObjects } from "./heap.ts";
+import { ALL_OBJECTS, baseOf, ESCAPED_OBJECTS, type Heap, type Objects, slotsOfObjects } from "./heap.ts";
 
 /**
  * - `lowers`: the objects whose strong count may fall.
@@ -32,6 +33,7 @@ export class Effects {
   private readonly callees = new Map<IrFunction, Node>();
   /** As a hook, a function's first argument is dead, so that its slots do not matter. */
   private readonly hooks = new Map<IrFunction, Node>();
+  private readonly raw = new Map<IrFunction, ReadonlySet<Value>>();
 
   constructor(aspect: Aspect, functions: readonly IrFunction[], heap: Heap) {
     this.aspect = aspect;
@@ -148,11 +150,10 @@ export class Effects {
   }
 
   private peekedBy(instruction: Instruction): Objects {
-    let objects = 0n;
-    for (const pointer of pointersUsedBy(instruction)) {
-      if (basesOf(pointer)?.some(isRaw) ?? true) objects |= this.heap.objectsOf(pointer);
-    }
-    return objects;
+    const fn = instruction.function!;
+    if (!this.raw.has(fn)) this.raw.set(fn, rawPointersOf(fn));
+    const used = pointersUsedBy(instruction).filter((pointer) => this.raw.get(fn)!.has(pointer));
+    return used.reduce((all, pointer) => all | this.heap.objectsOf(pointer), 0n);
   }
 }
 
@@ -177,8 +178,15 @@ export function pointersUsedBy(instruction: Instruction): Value[] {
   return used.filter(({ type, kind }) => type.kind === "pointer" && (kind === "instruction" || kind === "argument"));
 }
 
-/** Whether a pointer comes from memory or from a callee with nothing to say what keeps its object alive. */
-function isRaw(base: Value): boolean {
-  if (base.kind !== "instruction" || base.opcode === "alloca") return false;
-  return !isCall(base) || (operationOf(base) === null && resultConvention(base) === null);
+/** The pointers that come from memory or from a callee, with nothing to say what keeps their objects alive. */
+function rawPointersOf(fn: IrFunction): Set<Instruction> {
+  const passesOn = (at: Instruction): boolean =>
+    isChoice(at) || at.opcode === "getelementptr" || operationOf(at)?.name === "cast_to_shared_irreversible";
+  const raw = new Set<Instruction>();
+  for (const at of fn.instructions()) {
+    if (at.type.kind !== "pointer" || at.opcode === "alloca" || passesOn(at) || isLoan(at)) continue;
+    if (!isCall(at) || (operationOf(at) === null && resultConvention(at) === null)) raw.add(at);
+  }
+  for (const pointer of raw) for (const { user } of pointer.uses) if (passesOn(user)) raw.add(user);
+  return raw;
 }

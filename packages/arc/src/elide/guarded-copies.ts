@@ -27,7 +27,7 @@ import {
 } from "@wyrm/ir-core";
 import { setParameterConvention } from "../model/conventions.ts";
 import { CONFINED } from "../model/operations.ts";
-import { inputsOf } from "../ownership/form.ts";
+import { inputsOf, type Tracked } from "../ownership/form.ts";
 import { lend } from "../ownership/loans.ts";
 import { isNull } from "../ownership/null-tests.ts";
 import type { BorrowInference } from "./borrow-inference.ts";
@@ -36,7 +36,7 @@ import { GuardFinder, type Guards } from "./guards.ts";
 import type { Heap, Slots } from "./heap.ts";
 import { edgeOf, isOperation, type OwnedFunction } from "./owned-function.ts";
 import { repeatOperation } from "./pairs/counting.ts";
-import type { Reasons } from "./reasons.ts";
+import type { Reasons, Refusal } from "./reasons.ts";
 import { hasRoomOnEdge, placeOnEdge } from "./walk.ts";
 
 const LARGEST_WEB = 128;
@@ -60,12 +60,6 @@ interface Ends {
   readonly destroys: Use[];
   readonly loans: Use[];
   readonly consumers: Use[];
-}
-
-/** What happens while a member of a web is held. */
-interface Meanwhile {
-  readonly ended: Set<Value>;
-  readonly writers: [Instruction, Slots][];
 }
 
 export class GuardedCopies {
@@ -152,51 +146,53 @@ export class GuardedCopies {
   }
 
   private tryWith(web: Web, ends: Ends): boolean {
-    const { reasons } = this.around;
     if (ends.destroys.length + ends.loans.length === 0 && ends.consumers.length > 0) return false;
     if (ends.consumers.some((end) => end.user.opcode === "phi" && !hasRoomOnEdge(...edgeOf(end)))) return false;
-    const meanwhile = this.watch(web, ends);
-    const guards = meanwhile && this.finder.find(web.copies, web.members, meanwhile.ended);
-    const writer = guards && meanwhile.writers.find(([, slots]) => (slots & guards.slots) !== 0n);
-    if (guards === null || writer) {
-      const operations = [...web.copies, ...ends.destroys.map(({ user }) => user)];
-      reasons.note(operations, meanwhile === null ? "too long" : (writer?.[0] ?? "unguarded"));
-      return false;
-    }
-    this.rewrite(web, ends, guards);
-    return true;
+    const outcome = this.guardsOf(web, ends);
+    const isGuarded = typeof outcome !== "string" && "slots" in outcome;
+    if (isGuarded) this.rewrite(web, ends, outcome);
+    else this.around.reasons.note([...web.copies, ...ends.destroys.map(({ user }) => user)], outcome);
+    return isGuarded;
   }
 
-  /** Null if the allowance runs out. */
-  private watch({ members }: Web, { destroys, loans }: Ends): Meanwhile | null {
-    const { owned } = this;
+  /** Walks where the members are held, and looks for other guards whenever one ends. */
+  private guardsOf({ members, copies }: Web, { destroys, loans }: Ends): Guards | Refusal {
+    const { owned, finder } = this;
     const ownDestroys = new Set(destroys.map(({ user }) => user));
     const lent = new Set(loans.map(({ user }) => user));
-    const meanwhile: Meanwhile = { ended: new Set(), writers: [] };
-    const note = (values: readonly Value[]): void => {
-      for (const value of values) meanwhile.ended.add(value);
+    const ended = new Set<Value>();
+    const writers: [Instruction, Slots][] = [];
+    let emptied = 0n;
+    let guards = finder.find(copies, members, ended);
+    const isRefuted = (): boolean => guards === null || (guards.slots & emptied) !== 0n;
+    const survives = (values: readonly Value[]): boolean => {
+      for (const value of values) ended.add(value);
+      if (values.some((value) => guards!.values.has(value as Tracked))) guards = finder.find(copies, members, ended);
+      return !isRefuted();
     };
-    const isComplete = [...members].every((member) =>
+    const watch = (member: Instruction): boolean =>
       owned.walker.forward([member], {
         visit: (at) => {
-          const ended = owned.endedBy(at);
-          const isLast = ended.includes(member);
+          const values = owned.endedBy(at);
+          const isLast = values.includes(member);
           if (isLast && !lent.has(at)) return "stop";
-          note(ended);
           const slots = ownDestroys.has(at) ? 0n : this.around.empties.of(at);
-          if (slots !== 0n) meanwhile.writers.push([at, slots]);
-          return isLast ? "stop" : "go";
+          if (slots !== 0n) writers.push([at, slots]);
+          emptied |= slots;
+          return !survives(values) ? "fail" : isLast ? "stop" : "go";
         },
         cross: (source, target) => {
           if (owned.isNullOnEdge(member, source, target)) return "stop";
           const taken = owned.form.takenOnEdge(source, target);
           const heir = taken.find(([, value]) => value === member)?.[0];
-          if (heir === undefined || members.has(heir)) note(taken.map(([, value]) => value));
-          return heir === undefined ? "go" : "stop";
+          if (heir !== undefined && !members.has(heir)) return "stop";
+          return !survives(taken.map(([, value]) => value)) ? "fail" : heir === undefined ? "go" : "stop";
         },
-      }),
-    );
-    return isComplete ? meanwhile : null;
+      });
+    const isComplete = guards !== null && [...members].every(watch);
+    if (guards === null) return "unguarded";
+    const { slots } = guards;
+    return isComplete ? guards : (writers.find(([, written]) => (written & slots) !== 0n)?.[0] ?? "too long");
   }
 
   private rewrite({ members, copies }: Web, { destroys, loans, consumers }: Ends, guards: Guards): void {

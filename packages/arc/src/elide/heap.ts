@@ -40,17 +40,6 @@ export function baseOf(pointer: Value): Value {
   return base;
 }
 
-/** As `baseOf`, through phis and selects too. Null if there are many. */
-export function basesOf(pointer: Value): Value[] | null {
-  const bases = new Set([baseOf(pointer)]);
-  for (const base of bases) {
-    if (isChoice(base) && base.operands.length > MOST_BASES) return null;
-    if (isChoice(base)) for (const input of inputsOf(base)) bases.add(baseOf(input));
-    if (bases.size > MOST_BASES) return null;
-  }
-  return [...bases].filter((base) => !isChoice(base));
-}
-
 /** Whether a pointer is sure to be the start of an object, or null. */
 function isReference(pointer: Value): boolean {
   const pending = new Set([pointer]);

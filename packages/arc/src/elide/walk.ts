@@ -19,7 +19,6 @@ const SHARED_STEPS = 50_000;
 
 export class Walker {
   private allowance: number;
-  private steps = 0;
 
   constructor(fn: IrFunction) {
     this.allowance = SHARED_STEPS + SHARED_STEPS_PER_VALUE * fn.valueIdLimit;
@@ -27,16 +26,17 @@ export class Walker {
 
   /** Follows every path from just after some instructions, and from the tops of some blocks. Phis are not visited. */
   forward(starts: readonly (Instruction | BasicBlock)[], visitor: Visitor): boolean {
-    this.steps = 0;
+    let steps = 0;
     const places = new Set(starts);
     for (const place of places) {
       const block = place.kind === "block" ? place : place.parent!;
       let verdict: Verdict = "go";
       let at = place.kind === "block" || place.opcode === "phi" ? block.firstNonPhi : place.next;
-      for (; at !== null && verdict === "go"; at = at.next) verdict = this.takeStep() ? visitor.visit(at) : "fail";
+      for (; at !== null && verdict === "go"; at = at.next)
+        verdict = this.mayTake(++steps) ? visitor.visit(at) : "fail";
       if (verdict === "fail") return false;
       for (const target of verdict === "go" ? block.successors : []) {
-        verdict = this.takeStep() ? visitor.cross(block, target) : "fail";
+        verdict = this.mayTake(++steps) ? visitor.cross(block, target) : "fail";
         if (verdict === "fail") return false;
         if (verdict === "go") places.add(target);
       }
@@ -46,16 +46,17 @@ export class Walker {
 
   /** Follows every path that leads to an instruction backwards, phis included. One that reaches the entry fails. */
   backward(start: Instruction, visitor: Visitor): boolean {
-    this.steps = 0;
+    let steps = 0;
     const places = new Set<Instruction | BasicBlock>([start]);
     for (const place of places) {
       const block = place.kind === "block" ? place : place.parent!;
       let verdict: Verdict = "go";
       let at = place.kind === "block" ? place.last : place.previous;
-      for (; at !== null && verdict === "go"; at = at.previous) verdict = this.takeStep() ? visitor.visit(at) : "fail";
+      for (; at !== null && verdict === "go"; at = at.previous)
+        verdict = this.mayTake(++steps) ? visitor.visit(at) : "fail";
       if (verdict === "fail" || (verdict === "go" && block.previous === null)) return false;
       for (const source of verdict === "go" ? block.predecessors : []) {
-        verdict = this.takeStep() ? visitor.cross(source, block) : "fail";
+        verdict = this.mayTake(++steps) ? visitor.cross(source, block) : "fail";
         if (verdict === "fail") return false;
         if (verdict === "go") places.add(source);
       }
@@ -69,8 +70,8 @@ export class Walker {
     return steps <= FREE_STEPS || this.allowance > 0;
   }
 
-  private takeStep(): boolean {
-    return ++this.steps <= FREE_STEPS || --this.allowance > 0;
+  private mayTake(step: number): boolean {
+    return step <= FREE_STEPS || --this.allowance > 0;
   }
 }
 

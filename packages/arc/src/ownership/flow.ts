@@ -16,7 +16,7 @@ import { resultConvention } from "../model/conventions.ts";
 import { operationOf } from "../model/operations.ts";
 import { inputsOf, type OwnershipForm, returnedArgumentOf, type Tracked } from "./form.ts";
 import { isLoan } from "./loans.ts";
-import { conditionOfEdge, isNull, nullsIf, withoutNegation } from "./null-tests.ts";
+import { conditionOfEdge, isFoldedNull, isNull, nullsIf, withoutNegation } from "./null-tests.ts";
 import { ABSENT, HELD, heldIf, NULL, StateSpace, type States } from "./states.ts";
 import { blockText, instructionText, pathText, valueText } from "./wording.ts";
 
@@ -119,7 +119,7 @@ class Flow {
   private define(value: Tracked): void {
     if (value.type.kind !== "pointer") return;
     if (!isCall(value) || returnedArgumentOf(value) < 0) {
-      if (this.form.nameOf(value) === value && this.mustEnd(value)) this.set(value, HELD);
+      if (this.form.nameOf(value) === value && this.mustEnd(value) && !isFoldedNull(value)) this.set(value, HELD);
     } else if (resultConvention(value) === "owned") {
       const name = this.form.nameOf(value);
       if (this.mustEnd(name) && this.stateOf(name) === ABSENT) this.set(name, HELD);

@@ -1,5 +1,16 @@
-/** Which pointers a condition shows to be null. */
-import { type BasicBlock, isConstant, isZero, type Value } from "@wyrm/ir-core";
+/** Which pointers are known to be null. */
+import { hasExactDefinition } from "@wyrm/analyses";
+import {
+  type Argument,
+  type BasicBlock,
+  type GlobalUser,
+  type Instruction,
+  isCall,
+  isConstant,
+  isZero,
+  type Value,
+} from "@wyrm/ir-core";
+import { operationOf } from "../model/operations.ts";
 
 const MOST_PARTS = 16;
 
@@ -13,6 +24,27 @@ export function withoutNegation(condition: Value, outcome: boolean): [Value, boo
 /** Whether a value is `null`, or `undef` or `poison`, which may be taken for it. */
 export function isNull(value: Value): boolean {
   return isConstant(value) && (value.kind === "undef" || value.kind === "poison" || isZero(value));
+}
+
+/**
+ * Whether a value is an unused parameter that every caller gives null, or the unused result of a function that returns
+ * only null. An optimiser that sees as much puts null in all its uses, its consumers included.
+ */
+export function isFoldedNull(value: Argument | Instruction): boolean {
+  if (value.useCount > 0) return false;
+  if (value.kind === "argument") {
+    const { parent: fn, index } = value;
+    const passesNull = (user: GlobalUser): boolean =>
+      "opcode" in user &&
+      isCall(user) &&
+      user.calledFunction === fn &&
+      !user.arguments.includes(fn) &&
+      isNull(user.operands[index]!);
+    return fn.hasLocalLinkage && fn.users.length > 0 && fn.users.every(passesNull);
+  }
+  const callee = isCall(value) ? value.calledFunction : null;
+  if (callee === null || !hasExactDefinition(callee) || operationOf(value) !== null) return false;
+  return callee.blocks.every(({ terminator }) => terminator!.opcode !== "ret" || isNull(terminator!.operands[0]!));
 }
 
 /** The pointers that must be null if `condition` has this outcome. */
