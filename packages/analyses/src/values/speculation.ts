@@ -122,12 +122,14 @@ function isSafeLoad(load: LoadInstruction, layout: DataLayout): boolean {
   return !SANITIZERS.some((name) => fn.attributes.fn.has(name));
 }
 
+const STRICT_PROMISES = ["noundef", "dereferenceable", "dereferenceable_or_null"] as const;
+
 function isSafeCall(call: CallInstruction): boolean {
   if (!call.calledFunction?.attributes.fn.has("speculatable") || effectsOfCall(call) !== 0) return false;
   if (call.bundles.length > 0 || call.tailKind === "musttail" || call.type.kind === "token") return false;
   if (hasCallAttribute(call, "convergent") || hasCallAttribute(call, "strictfp")) return false;
   // The callee's own promises cannot be dropped, and a coroutine may resume on another thread.
   const { parameters, result } = call.calledFunction.attributes;
-  if ([result, ...parameters].some((set) => set.has("noundef") || set.has("dereferenceable"))) return false;
+  if ([result, ...parameters].some((set) => STRICT_PROMISES.some((name) => set.has(name)))) return false;
   return intrinsicOf(call) !== "llvm.threadlocal.address" || !call.function?.attributes.fn.has("presplitcoroutine");
 }

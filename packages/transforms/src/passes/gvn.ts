@@ -101,11 +101,8 @@ class Round implements MemoryTracker {
       this.noteAccess(load);
       return;
     }
-    this.context.remark(
-      load,
-      () =>
-        `removed a load of ${load.type}, whose value is known${this.explanationFor(location).allowedPast(writersBefore(access.previous, clobber))}`,
-    );
+    const facts = (): string => this.explanationFor(location).allowedPast(writersBefore(access.previous, clobber));
+    this.context.remark(load, () => `removed a load of ${load.type}, whose value is known${facts()}`);
     replaceAndErase(load, supplier());
     this.numbering.note("loads forwarded");
   }

@@ -116,11 +116,8 @@ function hoistInvariants(summary: LoopSummary, tools: Tools): boolean {
         hoist(instruction, position, summary);
         hoisted++;
       } else {
-        context.remark(
-          instruction,
-          () =>
-            `this ${instruction.opcode} was not hoisted: ${describeObstacle(obstacle, instruction, summary, tools)}`,
-        );
+        const reason = (): string => describeObstacle(obstacle, instruction, summary, tools);
+        context.remark(instruction, () => `this ${instruction.opcode} was not hoisted: ${reason()}`);
       }
     }
   }

@@ -41,3 +41,26 @@ latch:
 done:
   ret i32 %next
 }
+
+; The callee's own promise cannot be dropped, and need not hold where the call would not have run.
+; CHECK-LABEL: @promising(
+; CHECK: measure:
+; CHECK-NEXT: call i32 @size
+declare i32 @size(ptr dereferenceable_or_null(8)) speculatable nounwind willreturn memory(none)
+define i32 @promising(ptr %p, i1 %c) {
+entry:
+  br label %loop
+loop:
+  %total = phi i32 [ 0, %entry ], [ %next, %latch ]
+  br i1 %c, label %measure, label %latch
+measure:
+  %size = call i32 @size(ptr %p)
+  br label %latch
+latch:
+  %addend = phi i32 [ 1, %loop ], [ %size, %measure ]
+  %next = add i32 %total, %addend
+  %more = icmp slt i32 %next, 100
+  br i1 %more, label %loop, label %done
+done:
+  ret i32 %next
+}
