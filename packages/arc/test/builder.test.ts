@@ -1,9 +1,11 @@
 import { Builder, constantInt, DataLayout, Module, zeroOf } from "@wyrm/ir-core";
 import { testReadme, testWithTools } from "@wyrm/testing";
 import { runPipeline } from "@wyrm/transforms";
-import { expect, test } from "vitest";
+import { afterAll, expect, test } from "vitest";
 import { arcPasses, arcPipeline, RcBuilder, type RcStyle } from "../src/index.ts";
-import { programOf } from "./native.ts";
+import { programOf, removeScratchFiles } from "./native.ts";
+
+afterAll(removeScratchFiles);
 
 function start(style: RcStyle = "ownership") {
   const module = new Module("sample");

@@ -2,9 +2,11 @@ import { IrError, type Module } from "@wyrm/ir-core";
 import { parseModule, printModule } from "@wyrm/ir-text";
 import { testWithTools, toolText } from "@wyrm/testing";
 import { type Pipeline, runPipeline } from "@wyrm/transforms";
-import { expect, test } from "vitest";
+import { afterAll, expect, test } from "vitest";
 import { arcPasses, arcPipeline, usesArc } from "../src/index.ts";
-import { moduleOfC, programOf, textFileOf } from "./native.ts";
+import { moduleOfC, programOf, removeScratchFiles, textFileOf } from "./native.ts";
+
+afterAll(removeScratchFiles);
 
 const withClang = testWithTools("clang-22");
 

@@ -6,13 +6,20 @@ import { fileURLToPath } from "node:url";
 import { type Module, verifyModule } from "@wyrm/ir-core";
 import { parseModule, printModule } from "@wyrm/ir-text";
 import { runTool, toolText } from "@wyrm/testing";
-import { afterAll, expect } from "vitest";
+import { expect } from "vitest";
 
-const folder = mkdtempSync(join(tmpdir(), "wyrm-arc-"));
-afterAll(() => rmSync(folder, { recursive: true }));
+let folder: string | null = null;
 let files = 0;
 
-export const scratchFile = (ending: string): string => join(folder, `${files++}${ending}`);
+export function scratchFile(ending: string): string {
+  folder ??= mkdtempSync(join(tmpdir(), "wyrm-arc-"));
+  return join(folder, `${files++}${ending}`);
+}
+
+export function removeScratchFiles(): void {
+  if (folder !== null) rmSync(folder, { recursive: true });
+  folder = null;
+}
 
 /** Unoptimised IR of a file in programs/. */
 export function moduleOfC(name: string, ...flags: string[]): Module {

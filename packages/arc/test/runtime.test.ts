@@ -3,10 +3,12 @@ import { DataLayout, type Module, verifyModule } from "@wyrm/ir-core";
 import { parseModule } from "@wyrm/ir-text";
 import { testWithTools, toolText } from "@wyrm/testing";
 import { type Pipeline, runPipeline } from "@wyrm/transforms";
-import { describe, expect, test } from "vitest";
+import { afterAll, describe, expect, test } from "vitest";
 import { arcPasses, arcPipeline, linkRuntime, runtimeModule, usesArc } from "../src/index.ts";
 import { allOperations } from "../src/model/operations.ts";
-import { moduleOfC, type Program, programOf, scratchFile, textFileOf } from "./native.ts";
+import { moduleOfC, type Program, programOf, removeScratchFiles, scratchFile, textFileOf } from "./native.ts";
+
+afterAll(removeScratchFiles);
 
 const withClang = testWithTools("clang-22");
 
