@@ -91,8 +91,13 @@ export class ModuleData<S extends Section> {
     this.addPools();
     for (const { owner, section, relocation } of this.differences) {
       const { symbol, minus } = relocation as Relocation & { minus: ObjectSymbol };
-      if (minus.section === null || (minus.section !== section && minus.section !== symbol.section))
-        throw unsupportedIn(owner, "an object file cannot hold the distance between symbols of other sections");
+      // The linker may reorder the entries of a section that it merges.
+      const isFixed = minus.section === symbol.section && minus.section !== null && !minus.section.kind.entrySize;
+      if (minus.section !== section && !isFixed)
+        throw unsupportedIn(
+          owner,
+          "an object file cannot hold the distance between symbols that the linker places apart",
+        );
     }
   }
 

@@ -125,7 +125,11 @@ test.each([
   ["i24 ptrtoint (ptr @a to i24)", "a linker cannot work out this 'ptrtoint' constant of type i24"],
   [
     `i64 sub (${address("@a")}, ${address("@b")})`,
-    "an object file cannot hold the distance between symbols of other sections",
+    "an object file cannot hold the distance between symbols that the linker places apart",
+  ],
+  [
+    `i64 sub (${address("@one")}, ${address("@two")})`,
+    "an object file cannot hold the distance between symbols that the linker places apart",
   ],
   ["ptr @t", "the address of a thread-local variable is not known before the program runs"],
   ['i8 1, section ".bss.mine"', "the section .bss.mine can hold only zeros"],
@@ -133,7 +137,7 @@ test.each([
   ["i8 1, comdat($large)", "ELF has no comdat of the kind 'largest'"],
 ])("%s is refused", (initializer, problem) => {
   const others =
-    "@a = external global i8\n@b = external global i8\n@t = thread_local global i8 0\n$large = comdat largest";
+    "@a = external global i8\n@b = external global i8\n@t = thread_local global i8 0\n$large = comdat largest\n@one = private unnamed_addr constant i32 1\n@two = private unnamed_addr constant i32 2";
   expect(() => assemble(`@v = global ${initializer}\n${others}`, "object")).toThrow(
     `test.ll:1:1: error: ${problem}, in @v`,
   );
