@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { program } from "commander";
 import { markdownTable } from "markdown-table";
 import { measurePairs, type Pair } from "./measure.ts";
-import { programMean } from "./programs.ts";
+import { programMeans } from "./programs.ts";
 import { heading, meanLine, reportLines } from "./report.ts";
 import { type Row, rows } from "./rows.ts";
 
@@ -39,8 +39,10 @@ for (const row of selected) {
 rmSync(scratch, { recursive: true });
 
 const lines = [...measured].flatMap(([row, pairs]) => reportLines(row, pairs));
-const parts = programMean.rows.map((row) => measured.get(row));
-if (parts.every((pairs) => pairs !== undefined)) lines.push(meanLine(programMean.name, parts, programMean.target));
+for (const mean of programMeans) {
+  const parts = mean.rows.map((row) => measured.get(row));
+  if (parts.every((pairs) => pairs !== undefined)) lines.push(meanLine(mean.name, parts, mean.target));
+}
 if (lines.length > 0) {
   console.log(`${cpus()[0]?.model}, ${availableParallelism()} cores, Node ${process.version}, runs: ${runs}\n`);
   console.log(markdownTable([heading, ...lines]));

@@ -1,5 +1,5 @@
-/** Rows that time real programs, optimised by Wyrm and by LLVM and then compiled by the same back end. */
-import { clang, unoptimizedIr, type Variant, variants } from "@wyrm/programs/inputs";
+/** Rows that time real programs, built by Wyrm and by LLVM. */
+import { librariesOf, unoptimizedIr, variants } from "@wyrm/programs/inputs";
 import { toolBytes, toolText, wyrmCommand } from "@wyrm/testing/commands";
 import type { Command } from "./measure.ts";
 import type { Row } from "./rows.ts";
@@ -7,28 +7,85 @@ import type { Row } from "./rows.ts";
 /** How often each program repeats its work, to run for about 0.3 s. */
 const rounds = { classes: 1400, font: 750, hash: 80_000, image: 600, json: 40_000 };
 
-function build(variant: Variant, [optimizer, ...args]: Command, program: string): void {
-  toolBytes(optimizer, [...args, "-O2", unoptimizedIr(variant, 22), "-o", `${program}.bc`]);
-  toolBytes("llc-22", ["-O2", "-relocation-model=pic", "-filetype=obj", `${program}.bc`, "-o", `${program}.o`]);
-  toolBytes(clang(variant, 22), [`${program}.o`, "-lm", "-o", program]);
+/** Makes an object file of a module. */
+type Compiler = (input: string, object: string) => void;
+
+interface Comparison {
+  readonly name: string;
+  readonly against: string;
+  /** The level at which clang makes the unoptimised IR. */
+  readonly level: "0" | "2";
+  readonly compilers: readonly [ours: Compiler, reference: Compiler];
+  /** For the geometric mean. */
+  readonly target: number;
 }
 
-export const programRows: readonly Row[] = Object.entries(rounds).map(([name, count]) => ({
-  name: `run-${name}`,
-  against: "after opt-22 -O2",
-  commands(out) {
-    const variant = variants.find((candidate) => candidate.name === `${name}-O2`)!;
-    const [ours, reference, args] = [`${out}.wyrm`, `${out}.llvm`, [String(count)]];
-    build(variant, [...wyrmCommand(), "opt"], ours);
-    build(variant, ["opt-22"], reference);
-    if (toolText(ours, args) !== toolText(reference, args)) throw new Error("the two builds print different things");
-    return [
-      [ours, ...args],
-      [reference, ...args],
-    ];
-  },
-  targets: {},
-}));
+/** Code that was not optimised gets this share of the rounds. */
+const UNOPTIMIZED_SHARE = 0.1;
 
-/** It is reported when all its rows have been measured. */
-export const programMean = { name: "run-*", rows: programRows, target: 1.3 };
+export const llc = (level: string): Command => ["llc-22", level, "-relocation-model=pic", "-filetype=obj"];
+
+const by =
+  (...[program, ...args]: Command): Compiler =>
+  (input, output) =>
+    toolBytes(program, [...args, input, "-o", output]);
+
+const thenLlc =
+  (optimizer: Compiler): Compiler =>
+  (input, object) => {
+    optimizer(input, `${object}.bc`);
+    by(...llc("-O2"))(`${object}.bc`, object);
+  };
+
+const comparisons: readonly Comparison[] = [
+  {
+    name: "run",
+    against: "after opt-22 -O2",
+    level: "2",
+    compilers: [thenLlc(by(...wyrmCommand(), "opt", "-O2")), thenLlc(by("opt-22", "-O2"))],
+    target: 1.3,
+  },
+  {
+    name: "native-O0",
+    against: "after llc-22 -O0",
+    level: "0",
+    compilers: [by(...wyrmCommand(), "compile", "-O0"), by(...llc("-O0"))],
+    target: 1,
+  },
+  {
+    name: "native-O2",
+    against: "after clang-22 -O2",
+    level: "2",
+    compilers: [by(...wyrmCommand(), "compile", "-O2"), by("clang-22", "-O2", "-c")],
+    target: 1.5,
+  },
+];
+
+function rowsOf({ name, against, level, compilers }: Comparison): Row[] {
+  return Object.entries(rounds).map(([program, count]) => ({
+    name: `${name}-${program}`,
+    against,
+    commands(out) {
+      const variant = variants.find((candidate) => candidate.name === `${program}-O${level}`)!;
+      const args = [String(level === "0" ? Math.round(count * UNOPTIMIZED_SHARE) : count)];
+      const [ours, reference] = [`${out}.wyrm`, `${out}.llvm`];
+      for (const [side, file] of [ours, reference].entries()) {
+        compilers[side]!(unoptimizedIr(variant, 22), `${file}.o`);
+        toolBytes("cc", [`${file}.o`, ...librariesOf(variant), "-o", file]);
+      }
+      if (toolText(ours, args) !== toolText(reference, args)) throw new Error("the two builds print different things");
+      return [
+        [ours, ...args],
+        [reference, ...args],
+      ];
+    },
+    targets: {},
+  }));
+}
+
+/** Each is reported when all its rows have been measured. */
+export const programMeans = comparisons.map((comparison) => ({
+  name: `${comparison.name}-*`,
+  rows: rowsOf(comparison),
+  target: comparison.target,
+}));

@@ -2,9 +2,10 @@
 import { join } from "node:path";
 import { wyrmCommand } from "@wyrm/testing/commands";
 import { buildSync } from "esbuild";
+import { compilableModule } from "./compilable.ts";
 import { generated, longUnoptimized, moduleBitcode, moduleText, smallFiles } from "./inputs.ts";
 import type { Command } from "./measure.ts";
-import { programRows } from "./programs.ts";
+import { llc, programMeans } from "./programs.ts";
 import type { Metric } from "./report.ts";
 import { type Shape, shapes } from "./shapes.ts";
 
@@ -44,6 +45,7 @@ function scaling(shape: Shape): Row {
 }
 
 const optPerFile = 'mkdir "$2" && cd "$1" && for file in *.ll; do opt-22 -S "$file" -o "$2/$file" || exit; done';
+const optThenLlc = `opt-22 -O2 "$1" -o "$2.bc" && ${llc("-O2").join(" ")} "$2.bc" -o "$2"`;
 
 export const rows: readonly Row[] = [
   convert("upgrade-large", () => moduleText("large"), ["upgrade"], ["opt-22", "-S"], { time: 0.8, memory: 2 }),
@@ -91,5 +93,15 @@ export const rows: readonly Row[] = [
     },
     targets: { time: 15 },
   },
-  ...programRows,
+  convert("compile-large-O0", compilableModule, ["compile", "-O0"], llc("-O0"), { time: 0.7, memory: 3 }),
+  {
+    name: "compile-large-O2",
+    against: "opt-22 -O2, llc-22 -O2",
+    commands(out) {
+      const input = compilableModule();
+      return [wyrm("compile", "-O2", input, "-o", out), ["sh", "-c", optThenLlc, "sh", input, out]];
+    },
+    targets: { time: 0.5, memory: 3 },
+  },
+  ...programMeans.flatMap((mean) => mean.rows),
 ];

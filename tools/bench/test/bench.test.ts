@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { runTool, testWithTools } from "@wyrm/testing";
 import { expect, onTestFinished, test } from "vitest";
+import { withoutBodies } from "../src/compilable.ts";
 import { type Command, measurePairs, type Pair } from "../src/measure.ts";
 import { meanLine, reportLines } from "../src/report.ts";
 import { shapes, unoptimizedFunction } from "../src/shapes.ts";
@@ -13,6 +14,13 @@ testWithTools("llvm-as-14").each(Object.entries(shapes))("the %s module is valid
 
 testWithTools("llvm-as-14")("so is the function for the optimiser", () => {
   expect(runTool("llvm-as-14", ["-disable-output"], unoptimizedFunction(3))).toMatchObject({ status: 0, stderr: "" });
+});
+
+test("a refused function becomes a declaration", () => {
+  const define = (name: string) => `define internal fastcc i32 @${name}(i32 %0) unnamed_addr #1 {\n  ret i32 %0\n}\n`;
+  expect(withoutBodies(define("f") + define("f.1"), new Set(["f"]))).toBe(
+    `declare fastcc i32 @f(i32 %0)\n${define("f.1")}`,
+  );
 });
 
 const pair = (ours: number, reference: number): Pair => [

@@ -23,6 +23,10 @@ fn main() {
     for (word, count) in counts.lock().unwrap().iter() {
         println!("{} {count}", describe(word));
     }
-    let unwound = std::panic::catch_unwind(|| std::panic::resume_unwind(Box::new(7)));
-    println!("{}", unwound.is_err());
+    std::panic::set_hook(Box::new(|info| println!("panic at line {}", info.location().unwrap().line())));
+    let unwound = std::panic::catch_unwind(|| {
+        let held = counts.lock().unwrap();
+        panic!("only {} words", held.len());
+    });
+    println!("{:?} {}", unwound.unwrap_err().downcast_ref::<String>(), counts.is_poisoned());
 }

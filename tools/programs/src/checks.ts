@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { runTool, toolText, wyrmCommand } from "@wyrm/testing/commands";
 import { codeOf, expectSame } from "./compare.ts";
-import { clang, unoptimizedIr, type Variant } from "./inputs.ts";
+import { clang, clangIr, librariesOf, unoptimizedIr, type Variant } from "./inputs.ts";
 
 /** `inputs` is the folder that `inputsOf` gives, and `work` an empty one. */
 type Check = (variant: Variant, inputs: string, work: string) => void;
@@ -97,5 +97,28 @@ const rustChecks: Record<string, Check> = {
   },
 };
 
-export const checksFor = ({ language }: Variant): Record<string, Check> =>
-  language === "rs" ? rustChecks : clangChecks;
+/** Checks of our own back end, at both levels. */
+function compileChecks(name: string, irOf: (variant: Variant, inputs: string) => string): Record<string, Check> {
+  const checkAt =
+    (level: string): Check =>
+    (variant, inputs, work) => {
+      const [object, program] = [join(work, "program.o"), join(work, "program")];
+      runCleanly(...wyrmCommand(), "compile", level, irOf(variant, inputs), "-o", object);
+      runCleanly("cc", object, ...librariesOf(variant), "-o", program);
+      expectSame("the program's output", read(join(inputs, "expected.txt")), toolText(program, []));
+      if (!variant.debug) return;
+      toolText("llvm-dwarfdump-22", ["--verify", object]);
+      if (!toolText("llvm-dwarfdump-22", ["--name=main", object]).includes(variant.source))
+        throw new Error("the debug info does not say where main is");
+    };
+  return { [`${name}-O0`]: checkAt("-O0"), [`${name}-O2`]: checkAt("-O2") };
+}
+
+export function checksFor({ language, level }: Variant): Record<string, Check> {
+  if (language === "rs") return { ...rustChecks, ...compileChecks("compile", (_, inputs) => join(inputs, "input.bc")) };
+  return {
+    ...clangChecks,
+    ...compileChecks("compile14", (variant) => unoptimizedIr(variant, 14)),
+    ...(level === "2" ? compileChecks("compile22", (variant) => clangIr(variant, 22)) : {}),
+  };
+}

@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { extname, join, parse } from "node:path";
-import { cached, toolBytes } from "@wyrm/testing/commands";
+import { cached, toolBytes, toolText } from "@wyrm/testing/commands";
 
 const sources = join(import.meta.dirname, "../sources");
 const cacheFolder = join(import.meta.dirname, "../.cache");
@@ -37,6 +37,14 @@ export const variants: readonly Variant[] = files
 export const clang = ({ language }: Variant, release: number): string =>
   `${language === "cpp" ? "clang++" : "clang"}-${release}`;
 
+/** What `cc` needs to link the program, beside its object. */
+export function librariesOf({ language }: Variant): string[] {
+  if (language !== "rs") return language === "cpp" ? ["-lstdc++", "-lm"] : ["-lm"];
+  const folder = toolText("rustc", ["--print=target-libdir"]).trim();
+  const standard = readdirSync(folder).filter((file) => /^libstd-.*\.so$/.test(file));
+  return [...standard.map((file) => join(folder, file)), `-Wl,-rpath,${folder}`, "-lm"];
+}
+
 function compileWithClang(variant: Variant, flags: string[], folder: string): void {
   const compile = (...args: string[]) =>
     toolBytes(clang(variant, 14), [...flags, join(sources, variant.source), ...args]);
@@ -47,8 +55,9 @@ function compileWithClang(variant: Variant, flags: string[], folder: string): vo
 }
 
 function compileWithRustc({ source }: Variant, flags: string[], folder: string): void {
-  const outputs = ["--emit=llvm-ir,llvm-bc", "--crate-name=input", `--out-dir=${folder}`];
+  const outputs = ["--emit=llvm-ir,llvm-bc,link", "--crate-name=input", `--out-dir=${folder}`];
   toolBytes("rustc", [...flags, ...outputs, join(sources, source)]);
+  writeFileSync(join(folder, "expected.txt"), toolBytes(join(folder, "input"), []));
 }
 
 function flagsOf({ language, level, debug }: Variant): string[] {
@@ -67,7 +76,7 @@ function cachePath({ name, source }: Variant, flags: readonly string[]): string 
   return join(cacheFolder, `${name}.${hash.digest("hex").slice(0, 8)}`);
 }
 
-/** A folder with `input.ll` and `input.bc`, and for C and C++ `expected.txt`: what the clang 14 build prints. */
+/** A folder with `input.ll`, `input.bc` and `expected.txt`: what the build by clang 14 or rustc prints. */
 export function inputsOf(variant: Variant): string {
   const flags = flagsOf(variant);
   return cached(cachePath(variant, flags), (folder) => {
@@ -78,7 +87,12 @@ export function inputsOf(variant: Variant): string {
 
 /** A file with the IR that a release of clang would hand to its optimiser. */
 export function unoptimizedIr(variant: Variant, release: number): string {
-  const flags = [...flagsOf(variant), "-Xclang", "-disable-llvm-passes", "-Xclang", "-disable-O0-optnone"];
+  return clangIr(variant, release, "-Xclang", "-disable-llvm-passes", "-Xclang", "-disable-O0-optnone");
+}
+
+/** A file with the IR that a release of clang writes. */
+export function clangIr(variant: Variant, release: number, ...extraFlags: string[]): string {
+  const flags = [...flagsOf(variant), ...extraFlags];
   return cached(`${cachePath(variant, flags)}.${release}.ll`, (file) =>
     toolBytes(clang(variant, release), [...flags, "-S", "-emit-llvm", join(sources, variant.source), "-o", file]),
   );
