@@ -1,6 +1,6 @@
 import { arcPasses, arcPipeline, usesArc } from "@wyrm/arc";
 import { IrError, type Module, type Pass, verifyModule } from "@wyrm/ir-core";
-import { type Pipeline, parsePipeline, pipelines, type RunOptions, runPipeline } from "@wyrm/transforms";
+import { type Pipeline, parsePipeline, passes, pipelines, type RunOptions, runPipeline } from "@wyrm/transforms";
 import { loadModule } from "./load.ts";
 import { emitModule, type OutputFormat, type Upgraded, type UpgradeOptions } from "./upgrade.ts";
 
@@ -9,6 +9,9 @@ export type Level = 0 | 1 | 2;
 
 /** The passes that `-passes=` knows beside those of `@wyrm/transforms`. */
 export const furtherPasses: readonly Pass[] = Object.values(arcPasses);
+
+/** These can be believed when they say that they changed nothing. */
+const builtIn: ReadonlySet<Pass> = new Set(Object.values(passes));
 
 /** What to run, and what to write. */
 export interface OptimizeOptions<Format extends OutputFormat = OutputFormat>
@@ -23,8 +26,7 @@ export function optimize<Format extends OutputFormat = "ll">(
   input: Uint8Array | string,
   options: OptimizeOptions<Format> = {},
 ): Upgraded<Format> {
-  const { passes } = options;
-  const pipeline = typeof passes === "string" ? parsePipeline(passes, furtherPasses) : passes;
+  const pipeline = typeof options.passes === "string" ? parsePipeline(options.passes, furtherPasses) : options.passes;
   const { module, warnings, report } = loadModule(input, options);
   optimizeLoaded(module, pipeline ?? standardPipeline(module, 2), options);
   return { output: emitModule(module, options), warnings, report };
@@ -36,8 +38,13 @@ export function standardPipeline(module: Module, level: Level): Pipeline {
 
 /** Takes a verified module, and leaves one. */
 export function optimizeLoaded(module: Module, pipeline: Pipeline, options: RunOptions): void {
-  runPipeline(module, pipeline, { ...options, isVerified: true });
-  const [fault] = pipeline.length === 0 ? [] : verifyModule(module);
+  let isChanged = false;
+  const afterStep: RunOptions["afterStep"] = (step, change) => {
+    isChanged ||= change !== "none" || !builtIn.has(step.pass);
+    options.afterStep?.(step, change);
+  };
+  runPipeline(module, pipeline, { ...options, afterStep, isVerified: true });
+  const [fault] = isChanged ? verifyModule(module) : [];
   if (fault === undefined) return;
   throw new IrError("internal", fault.at, `a pass left invalid IR (-verify-each names it): ${fault.problem}`);
 }

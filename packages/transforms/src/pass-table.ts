@@ -11,7 +11,7 @@ import { globaldce } from "./passes/globaldce.ts";
 import { globalopt } from "./passes/globalopt.ts";
 import { gvn } from "./passes/gvn.ts";
 import { inferHeaps } from "./passes/infer-heaps.ts";
-import { inline } from "./passes/inline.ts";
+import { alwaysInline, inline } from "./passes/inline.ts";
 import { instcombine } from "./passes/instcombine.ts";
 import { instsimplify } from "./passes/instsimplify.ts";
 import { internalize } from "./passes/internalize.ts";
@@ -30,6 +30,7 @@ import { stripHints } from "./passes/strip-hints.ts";
 /** Every built-in pass, by its name. */
 export const passes = {
   adce,
+  "always-inline": alwaysInline,
   "byte-offsets": byteOffsets,
   dse: afterExpansion(dse),
   "early-cse": afterExpansion(earlyCse),

@@ -15,7 +15,7 @@ test.each([
   ["sroa,cgscc(inline,function(gvn,verify),cgscc(dse))", "sroa [inline gvn dse] verify"],
   ["inline,sroa", "[inline sroa]"],
   ["inline,sroa,globaldce", "inline sroa globaldce"],
-  ["default<O0>", ""],
+  ["default<O0>", "always-inline"],
   ["internalize,default<O2>", `internalize ${spell(pipelines.O2)}`],
 ])("the pipeline %j", (text, expected) => expect(spell(parsePipeline(text))).toBe(expected));
 

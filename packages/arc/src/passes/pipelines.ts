@@ -47,10 +47,10 @@ export const arcPasses = {
 
 /**
  * What takes the place of a standard pipeline for a module that {@link usesArc}. It leaves calls of the runtime, and
- * does not link that in. At `O0` it only verifies ownership and lowers.
+ * does not link that in. At `O0` it verifies ownership and lowers, but removes no count.
  */
 export function arcPipeline(level: "O0" | "O1" | "O2"): Pipeline {
-  if (level === "O0") return [rcVerifyUnoptimized, rcLower];
+  if (level === "O0") return [rcVerifyUnoptimized, ...pipelines.O0, rcLower];
   const standard = pipelines[level];
   return [rcVerifyUnoptimized, ...standard, ...counting, rcLowerInline, ...standard];
 }

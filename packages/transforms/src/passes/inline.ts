@@ -14,8 +14,8 @@
  * Cost: each callee is summarised once, and for each call it is read only as far as the threshold allows. A caller's
  * growth is capped, and so is the depth to which calls in inlined code are inlined in turn.
  */
-import { blockOrder, intrinsicOf } from "@wyrm/analyses";
-import type { CyclePass, Instruction, IrFunction, PassContext, Type } from "@wyrm/ir-core";
+import { blockOrder, callGraph, intrinsicOf } from "@wyrm/analyses";
+import type { Change, CyclePass, Instruction, IrFunction, ModulePass, PassContext, Type } from "@wyrm/ir-core";
 import { removeUnreachableBlocks } from "../edits/cfg.ts";
 import { expandIn } from "./expand-noalias.ts";
 import { callCountsFor } from "./inline/call-counts.ts";
@@ -36,25 +36,44 @@ const MAX_DEPTH = 8;
 
 const ENTRY_BOUND: ReadonlySet<string | null> = new Set(["llvm.localescape", "llvm.experimental.convergence.entry"]);
 
+type Filter = (instruction: Instruction) => instruction is CallSite;
+
 export const inline: CyclePass = {
   name: "inline",
   unit: "cycle",
-  run(functions, context) {
-    let isChanged = false;
-    const expand = (): boolean => functions.filter((fn) => expandIn(fn, context)).length > 0;
-    // `noalias` must be a scope before its function is inlined. The later that is done, the more accesses it names.
-    const hasExpanded = functions.length > 1 && expand();
-    for (const caller of functions) {
-      if (!callsDefinition(caller) || !new Inliner(caller, functions.length > 1, context).run()) continue;
-      removeUnreachableBlocks(caller);
-      // The others of the cycle may be about to inline it.
-      context.analyses.invalidate(caller, "cfg");
-      isChanged = true;
-    }
-    const hasScopes = expand() || hasExpanded;
-    return isChanged ? "cfg" : hasScopes ? "instructions" : "none";
+  run: (functions, context) => inlineWithin(functions, isDirect, context),
+};
+
+/** A library may have no copy of an `alwaysinline` function, so this one works in `optnone` functions too. */
+export const alwaysInline: ModulePass = {
+  name: "always-inline",
+  unit: "module",
+  run(module, context) {
+    if (!module.functions.some((fn) => !fn.isDeclaration && fn.attributes.fn.has("alwaysinline"))) return "none";
+    const isAskedFor = (at: Instruction): at is CallSite => isDirect(at) && isForced(at);
+    const changes = context.analyses.get(callGraph, module).cycles.map((cycle) => {
+      const callers = cycle.filter((fn) => !fn.isDeclaration && !fn.attributes.fn.has("naked"));
+      return inlineWithin(callers, isAskedFor, context);
+    });
+    return changes.some((change) => change !== "none") ? "cfg" : "none";
   },
 };
+
+function inlineWithin(cycle: readonly IrFunction[], isCandidate: Filter, context: PassContext): Change {
+  let isChanged = false;
+  const expand = (): boolean => cycle.filter((fn) => expandIn(fn, context)).length > 0;
+  // `noalias` must be a scope before its function is inlined. The later that is done, the more accesses it names.
+  const hasExpanded = cycle.length > 1 && expand();
+  for (const caller of cycle) {
+    if (!hasAny(caller, isCandidate) || !new Inliner(caller, cycle.length > 1, isCandidate, context).run()) continue;
+    removeUnreachableBlocks(caller);
+    // The others of the cycle may be about to inline it.
+    context.analyses.invalidate(caller, "cfg");
+    isChanged = true;
+  }
+  const hasScopes = expand() || hasExpanded;
+  return isChanged ? "cfg" : hasScopes ? "instructions" : "none";
+}
 
 interface Candidate {
   readonly call: CallSite;
@@ -63,12 +82,12 @@ interface Candidate {
   readonly history: readonly IrFunction[];
 }
 
-function isCandidate(instruction: Instruction): instruction is CallSite {
+function isDirect(instruction: Instruction): instruction is CallSite {
   if (instruction.opcode !== "call" && instruction.opcode !== "invoke") return false;
   return instruction.calledFunction?.isDeclaration === false;
 }
 
-function callsDefinition(fn: IrFunction): boolean {
+function hasAny(fn: IrFunction, isCandidate: Filter): boolean {
   for (let block = fn.entry; block !== null; block = block.next) {
     for (let at = block.first; at !== null; at = at.next) if (isCandidate(at)) return true;
   }
@@ -79,13 +98,15 @@ class Inliner {
   private readonly caller: IrFunction;
   private readonly context: PassContext;
   private readonly isInRecursion: boolean;
+  private readonly isCandidate: Filter;
   private exceptionType: Type | null;
   /** Minus the room that the caller's own size gives it. */
   private growth: number;
 
-  constructor(caller: IrFunction, isInCycle: boolean, context: PassContext) {
+  constructor(caller: IrFunction, isInCycle: boolean, isCandidate: Filter, context: PassContext) {
     const facts = context.analyses.get(summary, caller);
     this.caller = caller;
+    this.isCandidate = isCandidate;
     this.context = context;
     this.isInRecursion = isInCycle || facts.isRecursive;
     this.exceptionType = facts.exceptionType;
@@ -103,7 +124,7 @@ class Inliner {
       isChanged = true;
       const history = [...candidate.history, callee];
       for (const call of exposed.reverse())
-        if (isCandidate(call)) pending.push({ call, isCold: candidate.isCold, history });
+        if (this.isCandidate(call)) pending.push({ call, isCold: candidate.isCold, history });
     }
     return isChanged;
   }
@@ -114,7 +135,7 @@ class Inliner {
     const candidates: Candidate[] = [];
     for (const block of order.reversePostOrder) {
       for (let at = block.first; at !== null; at = at.next) {
-        if (isCandidate(at)) candidates.push({ call: at, isCold: !warm.has(block), history: [] });
+        if (this.isCandidate(at)) candidates.push({ call: at, isCold: !warm.has(block), history: [] });
         // Inlining an earlier call could push these out of the entry block, where they must be.
         else if (ENTRY_BOUND.has(intrinsicOf(at))) candidates.length = 0;
       }

@@ -3,6 +3,7 @@ import type { BottomUp, Pipeline } from "./run-pipeline.ts";
 
 const { adce, dse, globaldce, globalopt, gvn, inline, instcombine, licm, memcpyopt, sccp, simplifycfg, sroa } = passes;
 const {
+  "always-inline": alwaysInline,
   "early-cse": earlyCse,
   "function-attrs": functionAttrs,
   "infer-heaps": inferHeaps,
@@ -20,7 +21,7 @@ function aroundInlining(simplification: BottomUp["passes"]): Pipeline {
     unit: "bottom-up",
     passes: [inferHeaps, inline, ...simplification, functionAttrs, inferHeaps],
   };
-  return [simplifycfg, sroa, globalopt, globaldce, walk, globalopt, globaldce];
+  return [simplifycfg, sroa, globalopt, globaldce, walk, alwaysInline, globalopt, globaldce];
 }
 
 const local = [sroa, earlyCse, simplifycfg];
@@ -30,7 +31,7 @@ const cleanUp = [adce, simplifycfg];
 
 /** The standard pipelines, by level of optimisation. */
 export const pipelines: { readonly O0: Pipeline; readonly O1: Pipeline; readonly O2: Pipeline } = {
-  O0: [],
+  O0: [alwaysInline],
   O1: aroundInlining([...local, instcombine, ...cleanUp]),
   O2: aroundInlining([...local, ...loops, ...redundancy, instcombine, dse, ...cleanUp, sroa]),
 };

@@ -39,6 +39,7 @@ async function makePlan({ passes, plugin = [], printAfter = [], ...task }: Optim
 
 export async function optimizeAsAsked(module: Module, task: Optimization, trace: Trace): Promise<void> {
   const { pipeline, pluginPasses } = await planFor(task);
+  const standard = task.O === undefined ? [] : standardPipeline(module, levelOf(task.O));
   const options = tracingOptions(module, task, trace);
   let hasPluginRun = false;
   const beforeStep = (step: Step): boolean => {
@@ -47,7 +48,7 @@ export async function optimizeAsAsked(module: Module, task: Optimization, trace:
     return runs;
   };
   try {
-    optimizeLoaded(module, pipeline ?? standardPipeline(module, levelOf(task.O ?? "0")), { ...options, beforeStep });
+    optimizeLoaded(module, pipeline ?? standard, { ...options, beforeStep });
   } catch (error) {
     if (!hasPluginRun || !(error instanceof IrError) || error.kind !== "internal") throw error;
     // A plugin may have left anything behind, so even the failure of a later pass need not be our bug.
