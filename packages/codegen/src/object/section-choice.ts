@@ -4,8 +4,8 @@ import type { DataImage } from "../data/image.ts";
 import { unsupportedIn } from "../data/special-globals.ts";
 import type { SectionKind } from "./sections.ts";
 
-export const TEXT: SectionKind = { name: ".text", type: "progbits", flags: "ax" };
-export const READ_ONLY: SectionKind = { name: ".rodata", type: "progbits", flags: "a" };
+const TEXT: SectionKind = { name: ".text", type: "progbits", flags: "ax" };
+const READ_ONLY: SectionKind = { name: ".rodata", type: "progbits", flags: "a" };
 export const RELOCATED_READ_ONLY: SectionKind = { name: ".data.rel.ro", type: "progbits", flags: "aw" };
 export const INIT_ARRAY: SectionKind = { name: ".init_array", type: "init_array", flags: "aw" };
 export const FINI_ARRAY: SectionKind = { name: ".fini_array", type: "fini_array", flags: "aw" };
