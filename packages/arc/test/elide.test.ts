@@ -1,4 +1,8 @@
+import { parseModule, printModule } from "@wyrm/ir-text";
+import { testWithTools, toolText } from "@wyrm/testing";
 import { expect, test } from "vitest";
+import { verifyOwnership } from "../src/ownership/verify.ts";
+import { chainOfCopies, largeProgram } from "./large-programs.ts";
 import { optimize } from "./programs.ts";
 
 test("each operation that stays has a remark that says why", () => {
@@ -34,4 +38,22 @@ test("each operation that stays has a remark that says why", () => {
     "9: rc.nonshared_release stays: it gives up a unit that was not acquired here, which may be the last",
     "10: rc.nonshared_acquire stays: its unit is stored, returned or passed on, and not released here",
   ]);
+});
+
+const acquiresIn = (source: string): number =>
+  printModule(optimize(source, "rc-verify,rc-elide")).split("call void @rc.nonshared_acquire").length - 1;
+
+test("a long function is optimised to its end, though values that live throughout use up the allowance", () => {
+  // Only the copy that each step keeps is needed.
+  expect(acquiresIn(largeProgram(1, 100))).toBe(100);
+});
+
+test("a long chain of copies goes", () => {
+  expect(acquiresIn(chainOfCopies(5000))).toBe(0);
+});
+
+testWithTools("opt-22")("what either optimiser makes of valid input still verifies", () => {
+  const source = printModule(optimize(largeProgram(3, 3), "rc-verify"));
+  expect(verifyOwnership(optimize(source, "default<O2>"))).toEqual([]);
+  expect(verifyOwnership(parseModule(toolText("opt-22", ["-O2", "-S"], source)))).toEqual([]);
 });

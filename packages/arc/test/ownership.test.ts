@@ -19,6 +19,7 @@ declare void @both(ptr "rc.owned", ptr "rc.borrowed") nounwind
 declare "rc.borrowed"="0" ptr @field(ptr "rc.borrowed") nounwind
 declare "rc.owned" ptr @same(ptr returned "rc.owned") nounwind
 declare void @eat(ptr "rc.owned")
+declare i64 @llvm.expect.i64(i64, i64) nounwind
 declare void @unwinds()
 declare void @abort() nounwind
 declare i32 @personality(...)
@@ -69,6 +70,18 @@ describe("accepts", () => {
       destroy %y
       br i1 %xIsNull, label %end, label %last
     last:
+      destroy %x
+      br label %end
+    end:
+      ret void`,
+    "a null test as C spells it": `
+      %isSet = icmp ne ptr %x, null
+      %not = xor i1 %isSet, true
+      %wide = zext i1 %not to i64
+      %hint = call i64 @llvm.expect.i64(i64 %wide, i64 0)
+      %isNull = icmp ne i64 %hint, 0
+      br i1 %isNull, label %end, label %some
+    some:
       destroy %x
       br label %end
     end:

@@ -12,13 +12,14 @@
  */
 import { BlockOrder, hasSideEffects, mayReadMemory } from "@wyrm/analyses";
 import { isGep } from "@wyrm/analyses/internal";
-import { type BasicBlock, type CallInstruction, type Instruction, isCall, type Value } from "@wyrm/ir-core";
+import { type BasicBlock, type CallInstruction, type Instruction, isCall, isLocal, type Value } from "@wyrm/ir-core";
+import { capturesNothing } from "../localize/calls.ts";
 import { parameterConvention } from "../model/conventions.ts";
 import { CONFINED, operationOf } from "../model/operations.ts";
 import type { Tracked } from "../ownership/form.ts";
 import { isLoan } from "../ownership/loans.ts";
 import { type Effects, pointersUsedBy } from "./effects.ts";
-import { baseOf, type Heap } from "./heap.ts";
+import { ESCAPED_OBJECTS, type Heap } from "./heap.ts";
 import { isOperation, type OwnedFunction } from "./owned-function.ts";
 import { repeatOperation } from "./pairs/counting.ts";
 import { hasRoomOnEdge, placeOnEdge } from "./walk.ts";
@@ -48,7 +49,7 @@ export function turnCopiesIntoMoves(owned: OwnedFunction, around: Surroundings):
   const order = new BlockOrder(fn);
   const copies = order.reversePostOrder.flatMap((block) => [...block].filter((at) => isOperation(at, "copy")));
   let count = 0;
-  for (const copy of copies.reverse()) {
+  for (const copy of copies) {
     const source = form.nameOf(copy.operands[0]!) as Tracked;
     if (form.kindOf(source) !== "owned" || owned.isPinned(source) || owned.isPinned(copy)) continue;
     const stretch = stretchOf(owned, copy, source);
@@ -119,13 +120,13 @@ function mayDieSooner(
   const isSafe = (pointer: Value): boolean => {
     const support = owned.form.supportOf(pointer).values;
     if (dependsOn(owned, support, source) || dependsOn(owned, support, copy)) return false;
-    if (owned.form.supportOf(withoutOffset(pointer)).isLendable || allocated.has(baseOf(pointer))) return true;
+    if (owned.form.supportOf(withoutOffset(pointer)).isLendable || allocated.has(heap.baseOf(pointer))) return true;
     return (heap.objectsOf(pointer) & atRisk) === 0n;
   };
   const isIndifferent = (at: Instruction): boolean => {
     if (!isQuiet) return !hasSideEffects(at) && !mayReadMemory(at);
     if (operationOf(at)?.name === "alloc") allocated.add(at);
-    const operands = pointersUsedBy(at).filter((pointer) => !isOwnSlot(at, pointer));
+    const operands = pointersUsedBy(at).filter((pointer) => !isOwnSlot(heap, at, pointer));
     const consumed = owned.form.endedOperands(at).map((index) => at.operands[index]!);
     const isHandedOver = (pointer: Value): boolean =>
       owned.form.nameOf(pointer) === copy &&
@@ -134,15 +135,20 @@ function mayDieSooner(
     return (peeks.of(at) & atRisk) === 0n && operands.every((pointer) => isHandedOver(pointer) || isSafe(pointer));
   };
   if (!consumers.every((consumer) => consumer.kind === "block" || isIndifferent(consumer))) return false;
+  // Unknown code, or a thread that is waited for, may hold an unowned pointer to what has escaped.
+  const letsOthersIn = (at: Instruction): boolean =>
+    (lowers.of(at) & atRisk & ESCAPED_OBJECTS) !== 0n && !(isOperation(at, "destroy") && heap.isQuiet(at.operands[0]!));
   const isClear = owned.walker.forward(starts, {
-    visit: (at) => (owned.endedBy(at).includes(source) ? "stop" : isIndifferent(at) ? "go" : "fail"),
+    visit: (at) =>
+      owned.endedBy(at).includes(source) ? "stop" : isIndifferent(at) && !letsOthersIn(at) ? "go" : "fail",
     cross: (from, to) => {
       if (owned.isNullOnEdge(source, from, to)) return "stop";
       // A loop may never end, and the drop then never run.
       return isQuiet || (order.rankOf(from) >= 0 && order.rankOf(to) > order.rankOf(from)) ? "go" : "fail";
     },
   });
-  return isClear && !(isQuiet && heap.mayEscape(source) && isKnownOutside(owned, [source, copy]));
+  const goesOutside = consumers.some((consumer) => consumer.kind !== "block" && letsOthersIn(consumer));
+  return isClear && !(goesOutside && isKnownOutside(owned, heap.baseOf(source)));
 }
 
 function withoutOffset(pointer: Value): Value {
@@ -152,10 +158,10 @@ function withoutOffset(pointer: Value): Value {
 }
 
 /** The slot of an operation that also takes its owner needs no check of its own. */
-function isOwnSlot(at: Instruction, pointer: Value): boolean {
+function isOwnSlot(heap: Heap, at: Instruction, pointer: Value): boolean {
   const name = operationOf(at)?.name;
   const [owner, slot] = at.operands;
-  return (name === "store" || name === "load_borrow") && pointer === slot && baseOf(slot) === baseOf(owner!);
+  return (name === "store" || name === "load_borrow") && pointer === slot && heap.baseOf(slot) === heap.baseOf(owner!);
 }
 
 function dependsOn({ form }: OwnedFunction, values: readonly Tracked[], lender: Value): boolean {
@@ -167,19 +173,16 @@ function dependsOn({ form }: OwnedFunction, values: readonly Tracked[], lender: 
   return false;
 }
 
-/** Whether the function hands out an unowned pointer into an object, which unknown code might use at any time. */
-function isKnownOutside(owned: OwnedFunction, references: readonly Tracked[]): boolean {
-  const pointers = new Set(references);
+/** Whether the function hands out a pointer, without a unit, to an object or to what is read from it. */
+function isKnownOutside(owned: OwnedFunction, root: Value): boolean {
+  const pointers = new Set([root]);
   for (const pointer of pointers) {
-    if (!owned.walker.spend(pointer.useCount)) return true;
+    if (!isLocal(pointer) || !owned.walker.spend(pointers.size + pointer.useCount)) return true;
     for (const { user, index } of pointer.uses) {
-      const isDerived =
-        operationOf(user)?.forwards || isLoan(user) || ["getelementptr", "phi", "select"].includes(user.opcode);
-      if (isDerived) pointers.add(user);
-      else if (user.opcode === "ptrtoint" || (user.opcode === "store" && index === 0)) return true;
-      else if (isCall(user) && operationOf(user) === null && parameterConvention(user, index) === null) {
-        if (user.attributes.parameter(index).get("captures")?.value !== 0n) return true;
-      }
+      const isForeign = isCall(user) && operationOf(user) === null && !isLoan(user);
+      if (user.opcode === "ptrtoint" || (user.opcode === "store" && index === 0)) return true;
+      if (!isForeign && user.type.kind === "pointer") pointers.add(user);
+      if (isForeign && parameterConvention(user, index) !== "owned" && !capturesNothing(user, index)) return true;
     }
   }
   return false;

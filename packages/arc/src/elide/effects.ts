@@ -10,7 +10,7 @@ import { resultConvention } from "../model/conventions.ts";
 import { type Operation, operationOf } from "../model/operations.ts";
 import { isChoice } from "../ownership/form.ts";
 import { isLoan } from "../ownership/loans.ts";
-import { ALL_OBJECTS, baseOf, ESCAPED_OBJECTS, type Heap, type Objects, slotsOfObjects } from "./heap.ts";
+import { ALL_OBJECTS, ESCAPED_OBJECTS, type Heap, type Objects, slotsOfObjects } from "./heap.ts";
 
 /**
  * - `lowers`: the objects whose strong count may fall.
@@ -69,7 +69,7 @@ export class Effects {
 
   private addToSummary(fn: IrFunction, instruction: Instruction): void {
     const target = this.aspect === "empties" ? this.writtenBy(instruction) : null;
-    const base = target && baseOf(target.pointer);
+    const base = target && this.heap.baseOf(target.pointer);
     const isFresh = base?.kind === "instruction" && (base.opcode === "alloca" || operationOf(base)?.name === "alloc");
     // What a function allocates is nothing that its caller can have reached before the call.
     if (isFresh && !synchronizes(instruction)) return;
@@ -185,7 +185,8 @@ function rawPointersOf(fn: IrFunction): Set<Instruction> {
   const raw = new Set<Instruction>();
   for (const at of fn.instructions()) {
     if (at.type.kind !== "pointer" || at.opcode === "alloca" || passesOn(at) || isLoan(at)) continue;
-    if (!isCall(at) || (operationOf(at) === null && resultConvention(at) === null)) raw.add(at);
+    const operation = operationOf(at);
+    if (operation === null ? !isCall(at) || resultConvention(at) === null : operation.name === "forget") raw.add(at);
   }
   for (const pointer of raw) for (const { user } of pointer.uses) if (passesOn(user)) raw.add(user);
   return raw;

@@ -39,7 +39,7 @@ import { repeatOperation } from "./pairs/counting.ts";
 import type { Reasons, Refusal } from "./reasons.ts";
 import { hasRoomOnEdge, placeOnEdge } from "./walk.ts";
 
-const LARGEST_WEB = 128;
+const LARGEST_WEB = 256;
 
 /** What the rule knows of the whole module. */
 export interface Surroundings {
@@ -106,7 +106,7 @@ export class GuardedCopies {
     const mixed: Instruction[] = [];
     for (const member of members) {
       tried.add(member);
-      if (members.size > LARGEST_WEB) return null;
+      if (members.size + member.operands.length > LARGEST_WEB) return null;
       for (const phi of takers(member)) members.add(phi);
       for (const input of inputs(member)) {
         if (input.kind === "instruction" && (input.opcode === "phi" || isOperation(input, "copy"))) members.add(input);

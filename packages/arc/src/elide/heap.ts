@@ -4,12 +4,12 @@
  */
 import { constantOffsetOf } from "@wyrm/analyses";
 import { isGep } from "@wyrm/analyses/internal";
-import { type AnalysisCache, type DataLayout, isCall, type Module, type Value } from "@wyrm/ir-core";
+import { type AnalysisCache, type DataLayout, type Instruction, isCall, type Module, type Value } from "@wyrm/ir-core";
 import { ESCAPED, type PointsTo, pointsTo } from "../localize/points-to.ts";
 import { parameterConvention, resultConvention } from "../model/conventions.ts";
 import { type Descriptor, descriptorOfObject } from "../model/layout.ts";
 import { operationOf } from "../model/operations.ts";
-import { rootOf } from "../model/roots.ts";
+import { Chains } from "../ownership/chains.ts";
 import { inputsOf, isChoice } from "../ownership/form.ts";
 import { isLoan, SLOT_BITS } from "../ownership/loans.ts";
 
@@ -31,13 +31,6 @@ const EVERY_LANE = LANE_STARTS.reduce((all, lane) => all | lane);
 
 export function slotsOfObjects(objects: Objects): Slots {
   return objects * EVERY_LANE;
-}
-
-/** The root of the reference that a pointer is an offset from. */
-export function baseOf(pointer: Value): Value {
-  let base = rootOf(pointer);
-  for (let steps = 0; steps < MOST_BASES && (isGep(base) || isLoan(base)); steps++) base = rootOf(base.operands[0]!);
-  return base;
 }
 
 /** Whether a pointer is sure to be the start of an object, or null. */
@@ -70,6 +63,9 @@ export class Heap {
   private readonly pointsTo: PointsTo;
   private readonly layout: DataLayout;
   private readonly bits = new Map<number, Objects>([[ESCAPED, ESCAPED_OBJECTS]]);
+  private readonly bases = new Chains((value) =>
+    isGep(value) || isLoan(value) || operationOf(value)?.forwards ? (value as Instruction).operands[0]! : null,
+  );
   private readonly known = new Map<Value, Facts>();
 
   constructor(module: Module, analyses: AnalysisCache) {
@@ -77,8 +73,13 @@ export class Heap {
     this.layout = module.dataLayout;
   }
 
+  /** The root of the reference that a pointer is an offset from. No rule deletes one while its pointers are in use. */
+  baseOf(pointer: Value): Value {
+    return this.bases.endOf(pointer);
+  }
+
   factsOf(pointer: Value): Facts {
-    const base = baseOf(pointer);
+    const base = this.baseOf(pointer);
     let facts = this.known.get(base);
     if (facts === undefined) {
       facts = this.compute(base);

@@ -1,11 +1,14 @@
 /** A function whose ownership has been verified, with what the rules E3 to E5 ask about it. */
 import { type BasicBlock, type Instruction, type IrFunction, isCall, type Use, type Value } from "@wyrm/ir-core";
 import { operationOf } from "../model/operations.ts";
-import { rootOf } from "../model/roots.ts";
+import { Chains } from "../ownership/chains.ts";
 import { type OwnershipForm, returnedArgumentOf, type Tracked } from "../ownership/form.ts";
 import { isLoan } from "../ownership/loans.ts";
 import { nullsOnEdge } from "../ownership/null-tests.ts";
 import { Walker } from "./walk.ts";
+
+/** A value that does not dominate a place would send the walk all the way to the entry. */
+const MOST_STEPS_BACK = 128;
 
 export function isOperation(value: Value, name: "copy" | "destroy" | "borrow" | "load_borrow"): value is Instruction {
   return operationOf(value)?.name === name;
@@ -22,6 +25,9 @@ export class OwnedFunction {
   readonly walker: Walker;
   /** Values that a select ends on one side only, or that live on through a `returned` argument. No rule touches them. */
   private readonly pinned = new Set<Value>();
+  private readonly roots = new Chains((value) =>
+    isLoan(value) || operationOf(value)?.forwards ? (value as Instruction).operands[0]! : this.form.nameOf(value),
+  );
 
   constructor(form: OwnershipForm) {
     this.fn = form.fn;
@@ -40,11 +46,7 @@ export class OwnedFunction {
 
   /** As `rootOf`, through every kind of new name. */
   rootOf(reference: Value): Value {
-    for (let root = reference; ; ) {
-      const next = this.form.nameOf(rootOf(isLoan(root) ? root.operands[0]! : root));
-      if (next === root) return root;
-      root = next;
-    }
+    return this.roots.endOf(reference);
   }
 
   /** The uses of a value under all its names. */
@@ -81,8 +83,10 @@ export class OwnedFunction {
 
   /** Whether a value is defined before an instruction, and not ended, on every path. */
   isHeldAt(value: Instruction, place: Instruction): boolean {
+    let steps = 0;
     return this.walker.backward(place, {
-      visit: (at) => (at === value ? "stop" : this.endedBy(at).includes(value) ? "fail" : "go"),
+      visit: (at) =>
+        at === value ? "stop" : ++steps > MOST_STEPS_BACK || this.endedBy(at).includes(value) ? "fail" : "go",
       cross: (source, target) => (this.endedOnEdge(source, target).includes(value) ? "fail" : "go"),
     });
   }

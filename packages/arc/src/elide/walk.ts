@@ -14,8 +14,8 @@ export interface Visitor {
 
 /** Each walk may take so many steps. Longer ones share an allowance that is linear in the function. */
 const FREE_STEPS = 256;
-const SHARED_STEPS_PER_VALUE = 32;
-const SHARED_STEPS = 50_000;
+const SHARED_STEPS_PER_VALUE = 16;
+const SHARED_STEPS = 20_000;
 
 export class Walker {
   private allowance: number;

@@ -93,7 +93,7 @@ function callThrough(
   return result;
 }
 
-function capturesNothing(call: AnyCallInstruction, index: number): boolean {
+export function capturesNothing(call: AnyCallInstruction, index: number): boolean {
   if (hasArgumentAttribute(call, index, "returned")) return false;
   return [call, call.calledFunction].some(
     (holder) => holder?.attributes.parameter(index).get("captures")?.value === 0n,

@@ -17,6 +17,7 @@ import {
 import { incomingValue } from "@wyrm/transforms/internal";
 import { parameterConvention, resultConvention } from "../model/conventions.ts";
 import { operationOf } from "../model/operations.ts";
+import { Chains } from "./chains.ts";
 import { isLoan, lendersOfLoan } from "./loans.ts";
 
 /**
@@ -76,7 +77,8 @@ function renamedBy(value: Value): Value | null {
 function soleInputOf(value: Value): Value | null {
   if (!isChoice(value)) return null;
   let sole: Value | null = null;
-  for (const input of inputsOf(value)) {
+  for (const input of value.operands) {
+    if (input.type !== value.type) continue;
     const name = renamedBy(input) ?? input;
     if (name === value || name === sole) continue;
     if (sole !== null) return null;
@@ -89,7 +91,7 @@ export class OwnershipForm {
   readonly fn: IrFunction;
   /** The phis and selects that take over their inputs. The others only give them another name. */
   private readonly takers = new Map<Value, "owned" | "scope">();
-  private readonly names = new Map<Value, Value>();
+  private readonly names = new Chains((value) => renamedBy(value) ?? soleInputOf(value));
   private readonly supports = new Map<Value, Support>();
 
   constructor(fn: IrFunction, order: BlockOrder) {
@@ -108,18 +110,7 @@ export class OwnershipForm {
 
   /** The value that this one is one with. Every other method takes any name. */
   nameOf(value: Value): Value {
-    if (value.kind !== "instruction" || value.type.kind !== "pointer") return value;
-    const known = this.names.get(value);
-    if (known !== undefined) return known;
-    const passed = new Set<Value>();
-    let name: Value = value;
-    for (let next: Value | null = value; next !== null && !passed.has(next); ) {
-      name = next;
-      passed.add(name);
-      next = this.names.get(name) ?? renamedBy(name) ?? soleInputOf(name);
-    }
-    for (const each of passed) this.names.set(each, name);
-    return name;
+    return value.kind === "instruction" && value.type.kind === "pointer" ? this.names.endOf(value) : value;
   }
 
   kindOf(value: Value): Kind {
@@ -198,7 +189,7 @@ export class OwnershipForm {
   /** Call this after an edit. `released` are phis that no longer take anything over. */
   forget(released: Iterable<Value> = []): void {
     for (const phi of released) this.takers.delete(phi);
-    this.names.clear();
+    this.names.forget();
     this.supports.clear();
   }
 

@@ -1,5 +1,5 @@
 /** Which pointers are known to be null. */
-import { hasExactDefinition } from "@wyrm/analyses";
+import { hasExactDefinition, intrinsicOf } from "@wyrm/analyses";
 import {
   type Argument,
   type BasicBlock,
@@ -14,11 +14,38 @@ import { operationOf } from "../model/operations.ts";
 
 const MOST_PARTS = 16;
 
-/** A condition with its negations taken off, and the outcome of it that `outcome` stands for. */
+/** The integer that another is nonzero with (true) or against (false), as in the steps from C's `!` to a branch. */
+function sourceOfTruth(value: Value): [Value, boolean] | null {
+  if (value.kind !== "instruction") return null;
+  const [first, second] = value.operands as [Value, Value | undefined];
+  switch (value.opcode) {
+    case "xor":
+      return isBit(value) && second!.kind === "int" ? [first, isZero(second)] : null;
+    case "icmp":
+      return second!.kind === "int" && isZero(second) && ["eq", "ne"].includes(value.predicate)
+        ? [first, value.predicate === "ne"]
+        : null;
+    case "trunc":
+      return first.kind === "instruction" && first.opcode === "zext" && isBit(first.value) ? [first, true] : null;
+    default:
+      return ["zext", "sext", "freeze"].includes(value.opcode) || intrinsicOf(value) === "llvm.expect"
+        ? [first, true]
+        : null;
+  }
+}
+
+function isBit({ type }: Value): boolean {
+  return type.kind === "integer" && type.bits === 1;
+}
+
+/** A condition with its negations and conversions taken off, and the outcome of it that `outcome` stands for. */
 export function withoutNegation(condition: Value, outcome: boolean): [Value, boolean] {
-  if (condition.kind !== "instruction" || condition.opcode !== "xor") return [condition, outcome];
-  const { left, right } = condition;
-  return right.kind === "int" ? [left, outcome === isZero(right)] : [condition, outcome];
+  let result: [Value, boolean] = [condition, outcome];
+  for (let steps = 0, source = sourceOfTruth(condition); source !== null && steps < MOST_PARTS; steps++) {
+    result = [source[0], result[1] === source[1]];
+    source = sourceOfTruth(source[0]);
+  }
+  return result;
 }
 
 /** Whether a value is `null`, or `undef` or `poison`, which may be taken for it. */

@@ -17,9 +17,9 @@ define internal void @broken(ptr "rc.borrowed" %b, ptr "rc.owned" %leaked) nounw
 
 ; CHECK-LABEL: define {{.*}} @caller(
 ; CHECK-NEXT:    nonshared_acquire(ptr %b)
-define void @caller(ptr "rc.borrowed" %b) {
+define void @caller(ptr "rc.borrowed" %b, ptr "rc.owned" %x) {
   %c = call ptr @rc.copy(ptr %b)
-  call void @broken(ptr "rc.borrowed" %c, ptr "rc.owned" null)
+  call void @broken(ptr "rc.borrowed" %c, ptr "rc.owned" %x)
   call void @rc.destroy(ptr %c)
   ret void
 }
