@@ -1,7 +1,7 @@
 /** The parts in which calls pass and return a value of any type. They are those that LLVM's own code generators use. */
 import type { AttributeSet } from "@wyrm/ir-core";
 import type { LowValue } from "../low/function.ts";
-import { PartFlag } from "../low/signature.ts";
+import { PASSED_HALF, PartFlag } from "../low/signature.ts";
 import { type PartKey, partKey } from "../low/signature-table.ts";
 import { type LowType, laneCountOf, laneTypeOf, Ty } from "../low/types.ts";
 import type { Parts } from "./builder.ts";
@@ -91,7 +91,7 @@ export function passedTypes(cx: Lowering, shape: Shape): readonly LowType[] {
   if (register !== Ty.Void) shape.passed = range(Math.ceil(shape.length / laneCountOf(register))).map(() => register);
   else if (shape.kind === "integer") shape.passed = shape.parts.map((type) => Math.max(type, Ty.I32));
   else if (shape.kind !== "float") shape.passed = range(shape.length).flatMap((i) => passedTypes(cx, shape.member(i)));
-  else shape.passed = shape.bits > 16 ? shape.parts : [cx.b.target.passesHalfAsFloat ? Ty.F32 : Ty.I32];
+  else shape.passed = shape.bits > 16 ? shape.parts : [cx.b.target.passesHalfAsFloat ? PASSED_HALF : Ty.I32];
   return shape.passed;
 }
 

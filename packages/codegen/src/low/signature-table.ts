@@ -1,5 +1,5 @@
-import { type Part, PartFlag, type Signature } from "./signature.ts";
-import type { LowType } from "./types.ts";
+import { PASSED_HALF, type Part, PartFlag, type Signature } from "./signature.ts";
+import { type LowType, Ty } from "./types.ts";
 
 /** A `Part` as one number. A part with no flags is just its type. */
 export type PartKey = number;
@@ -11,6 +11,7 @@ export function partKey(type: LowType, flags: number, size = 0, align = 1): Part
 function partOf(key: PartKey): Part {
   const extent = Math.floor(key / 2048);
   const flags = (key % 2048) >> 4;
+  if (key % 16 === PASSED_HALF) return { type: Ty.F32, flags: flags | PartFlag.Half, size: 0, align: 0 };
   return {
     type: key % 16,
     flags,

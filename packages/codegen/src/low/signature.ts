@@ -11,7 +11,12 @@ export const PartFlag = {
   PairStart: 16,
   SwiftSelf: 32,
   SwiftAsync: 64,
+  /** An `F32` whose low bits are a `half` or `bfloat`. */
+  Half: 128,
 } as const;
+
+/** In a list of the types that are passed, this stands for a part that has `PartFlag.Half`. */
+export const PASSED_HALF: LowType = 15;
 
 /** One register's worth of a parameter or result. Integers are already extended, so it is never an `I8` or `I16`. */
 export interface Part {

@@ -26,6 +26,9 @@ export interface Target {
   readonly roundingModes: readonly number[];
   /** Whether it takes an optional opcode, or any opcode on a vector, at this type. */
   supports(op: LowOp, type: LowType): boolean;
-  /** Whether these results fit in registers. If not, the legaliser returns them through a `StructReturn` pointer. */
+  /**
+   * Whether these results, which may include `PASSED_HALF`, fit in registers. If not, the legaliser returns them through
+   * a `StructReturn` pointer.
+   */
   canReturn(types: readonly LowType[], convention: number): boolean;
 }

@@ -3,7 +3,7 @@
  * LLVM's rule for handing out registers and stack to the parts of a signature.
  */
 import { callingConventions } from "@wyrm/ir-core";
-import { type Part, PartFlag, type Signature } from "../low/signature.ts";
+import { PASSED_HALF, type Part, PartFlag, type Signature } from "../low/signature.ts";
 import { isInteger, isVector, type LowType, Ty, typeBytes } from "../low/types.ts";
 import { physicalRegister, RegisterClass, type RegisterSet } from "../machine/registers.ts";
 import { R8, R9, R10, R11, R12, R13, R14, R15, RAX, RBP, RBX, RCX, RDI, RDX, RSI, RSP } from "./encoding/operands.ts";
@@ -23,7 +23,7 @@ const C_PRESERVED = maskOf(RBX, RBP, R12, R13, R14, R15);
 /** What a caller gives up in every convention, since a lazy PLT entry keeps no more than a C function does. */
 export const CLOBBERED_INTEGERS = ALL_INTEGERS & ~C_PRESERVED;
 
-export interface Convention {
+interface Convention {
   /** What a function must preserve, other than the registers of its results. */
   readonly preserved: RegisterSet;
   readonly floatResultCount: number;
@@ -71,6 +71,13 @@ export interface CallLayout {
 const INTEGER_RESULTS = [RAX, RDX, RCX];
 const X87_RESULT_COUNT = 2;
 
+/** A result of this type takes the next SSE register if that is among the first so many. */
+function sseResultLimit(type: LowType, { floatResultCount }: Convention): number {
+  if (type === PASSED_HALF) return 3;
+  if (isVector(type)) return 4;
+  return type === Ty.F128 ? 2 : floatResultCount;
+}
+
 /** Null if they do not fit. Floats that find no SSE register go on the x87 stack. */
 function resultRegisters(types: readonly LowType[], convention: Convention): number[] | null {
   let integers = 0;
@@ -78,7 +85,7 @@ function resultRegisters(types: readonly LowType[], convention: Convention): num
   let x87 = 0;
   const registers: number[] = [];
   for (const type of types) {
-    const floatLimit = isVector(type) ? 4 : type === Ty.F128 ? 2 : convention.floatResultCount;
+    const floatLimit = sseResultLimit(type, convention);
     if (isInteger(type)) {
       if (integers === INTEGER_RESULTS.length) return null;
       registers.push(INTEGER_RESULTS[integers++]!);
@@ -138,7 +145,7 @@ export function layOutCall(signature: Signature): CallLayout {
   }
   // With the return address, what is popped is a multiple of 16, so a tail call keeps the stack aligned.
   const poppedBytes = convention.calleePops && !signature.isVariadic ? alignUp(stackBytes + 8, 16) - 8 : 0;
-  const resultTypes = signature.results.map(({ type }) => type);
+  const resultTypes = signature.results.map(({ type, flags }) => (flags & PartFlag.Half ? PASSED_HALF : type));
   const results = resultRegisters(resultTypes, convention)!;
   return { convention, registers, offsets, results, integerCount, floatCount, stackBytes, stackAlign, poppedBytes };
 }

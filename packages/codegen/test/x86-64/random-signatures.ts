@@ -3,6 +3,8 @@ import { Dice } from "./native.ts";
 
 const SCALARS = "i1 i8 i16 i24 i32 i64 i64 i64 i96 i128 i128 i256 half float double double x86_fp80 fp128".split(" ");
 const VECTORS = "2 x float,4 x float,2 x double,3 x i32,16 x i8,4 x i8,8 x i32,1 x i64,4 x i1,3 x double".split(",");
+/** Results of these compete for the same few registers. */
+const FLOATS = "half half float double x86_fp80 fp128".split(" ");
 const CONVENTIONS = "ccc ccc ccc fastcc tailcc preserve_mostcc preserve_allcc coldcc".split(" ");
 
 /** A constant, with the scalars and vectors in it by their `extractvalue` paths. */
@@ -36,7 +38,8 @@ function leaf(dice: Dice, scalars: readonly string[]): Sample {
 
 function sample(dice: Dice): Sample {
   if (dice.below(3) > 0) return leaf(dice, SCALARS);
-  const fields = Array.from({ length: 1 + dice.below(5) }, () => leaf(dice, SCALARS));
+  const scalars = dice.pick([SCALARS, FLOATS]);
+  const fields = Array.from({ length: 1 + dice.below(5) }, () => leaf(dice, scalars));
   return {
     type: `{${fields.map(({ type }) => type)}}`,
     text: `{${fields.map(({ type, text }) => `${type} ${text}`)}}`,

@@ -203,7 +203,7 @@ function selectByMask(s: Selection, id: LowValue): Value {
   return s.commutative(ORPS, type, chosen, s.inRegister(other));
 }
 
-export function selectSelect(s: Selection, id: LowValue): Value {
+function selectSelect(s: Selection, id: LowValue): Value {
   const { low } = s;
   const type = low.type[id]!;
   const byMask = isInteger(type) ? NO_VALUE : selectByMask(s, id);

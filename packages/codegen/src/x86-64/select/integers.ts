@@ -148,7 +148,7 @@ function selectXor(s: Selection, id: LowValue): Value {
 }
 
 /** The count without the masks and extensions that the processor makes needless. */
-export function shiftCountOf(s: Selection, count: LowValue, type: LowType): Value {
+function shiftCountOf(s: Selection, count: LowValue, type: LowType): Value {
   const { op, a, b, imm } = s.low;
   const mask = type === Ty.I64 ? 63 : 31;
   let id = count;

@@ -9,8 +9,8 @@ declare i32 @getpid()
 define i32 @main() {
   %kept = load volatile double, ptr @source
   %again = call i32 @_setjmp(ptr @buffer) returns_twice
-  %isFirst = icmp eq i32 %again, 0
-  br i1 %isFirst, label %first, label %second
+  %isSecond = icmp ne i32 %again, 0
+  br i1 %isSecond, label %second, label %first
 first:
   store volatile double 7.0, ptr @source
   %a = load volatile double, ptr @source
