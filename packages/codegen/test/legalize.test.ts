@@ -125,6 +125,23 @@ describe("against exact arithmetic, where LLVM is wrong or needs a newer runtime
     expectResults(rows);
   });
 
+  testWithTools("cc")("integers of thousands of bits compute exactly", { timeout: 120_000 }, () => {
+    const bits = Number(process.env.WYRM_BITS ?? 2049);
+    const [x, y, type] = [-random.bits(bits - 1), random.bits(bits >> 1), `i${bits}`];
+    const count = BigInt(bits - 70);
+    const rows = [
+      [`mul ${type} %x, %x`, x, x * x],
+      [`sdiv ${type} ${x}, %x`, y, x / y],
+      [`srem ${type} ${x}, %x`, y, x % y],
+      [`ashr ${type} ${x}, %x`, count, x >> count],
+      [`call ${type} @llvm.fshl(${type} ${y}, ${type} 0, ${type} %x)`, count + BigInt(bits), y << count],
+      [`call ${type} @llvm.cttz(${type} %x, i1 false)`, 1n << count, count],
+    ] as const;
+    expectResults(
+      rows.map(([code, operand, result]) => [code, `${type} ${operand}`, type, BigInt.asUintN(bits, result)]),
+    );
+  });
+
   testWithTools("cc")("floats round once to bfloat", { timeout: 60_000 }, () => {
     const rows = floats.slice(2).flatMap((kind) => {
       const tie = kind.float(0n, kind.bias, 1n << BigInt(kind.significandBits - (kind.bits === 80 ? 9 : 8)));
@@ -170,7 +187,7 @@ describe("low IR", () => {
 
   test("a comparison of wide vectors selects without narrowing its mask", () => {
     const text = lowered(`define <4 x double> @f(<4 x double> %x, <4 x double> %y) {
-      %c = fcmp olt <4 x double> %x, %y\n%r = select <4 x i1> %c, <4 x double> %y, <4 x double> %x\nret <4 x double> %r\n}`);
+      %c = fcmp ole <4 x double> %x, %y\n%r = select <4 x i1> %c, <4 x double> %y, <4 x double> %x\nret <4 x double> %r\n}`);
     expect(text.match(/FCmp/g)).toHaveLength(2);
     expect(text).not.toMatch(/Shuffle|Interleave|Extract/);
   });

@@ -11,14 +11,13 @@
 import {
   type BasicBlock,
   type BranchInstruction,
-  type CallInstruction,
   type Instruction,
-  type InvokeInstruction,
   IrError,
   type IrFunction,
   type LoadInstruction,
   type Module,
   type StoreInstruction,
+  type Value,
 } from "@wyrm/ir-core";
 import { quoteName } from "@wyrm/ir-core/internal";
 import type { LowFunction } from "../low/function.ts";
@@ -28,6 +27,7 @@ import { Ty } from "../low/types.ts";
 import { elementAddress, lowerAlloca } from "./addresses.ts";
 import { atomicLoad, atomicStore, atomicUpdate, compareExchange } from "./atomics.ts";
 import { BlockOrder, onlyDestination } from "./block-order.ts";
+import { type AnyCall, CallPlan } from "./call-plan.ts";
 import { enterFunction, lowerCall, lowerReturn } from "./calls.ts";
 import { beginBlock, edgeValues } from "./edges.ts";
 import { beginPad } from "./exceptions.ts";
@@ -36,7 +36,7 @@ import type { Expansion } from "./intrinsics/expansion.ts";
 import { expansionOf } from "./intrinsics/lookup.ts";
 import { vanishing } from "./intrinsics/system.ts";
 import { Lowering } from "./lowering.ts";
-import { loadParts, storeParts } from "./memory.ts";
+import { loadParts, storeLargeBlank, storeParts } from "./memory.ts";
 import { lowerOperation } from "./operations.ts";
 import { lowerScalar, NOT_SCALAR } from "./scalar.ts";
 import { lowerIndirectBranch, lowerSwitch } from "./switches.ts";
@@ -45,11 +45,19 @@ import { nextArgument } from "./variadic.ts";
 /** A branch that goes one way this many times as often as the other is marked. */
 const LIKELY_RATIO = 16;
 
+/** A function that has been called. */
+interface Callee {
+  /** Null unless it is an intrinsic. */
+  readonly expansion: Expansion | null;
+  readonly symbol: number;
+  /** That of its latest call. */
+  plan: CallPlan | null;
+}
+
 export class Legalizer {
   private readonly cx: Lowering;
   private readonly order = new BlockOrder();
-  /** For each function that has been called: its expansion, or null if it is no intrinsic. */
-  private readonly expansions = new Map<IrFunction, Expansion | null>();
+  private readonly callees = new Map<Value, Callee>();
   private current: Instruction | null = null;
 
   /** `optimize` trades compile time for quicker code. */
@@ -189,25 +197,34 @@ export class Legalizer {
   private lowerStore(store: StoreInstruction): void {
     const { cx } = this;
     const value = store.operands[0]!;
+    if (value.kind !== "instruction" && storeLargeBlank(cx, store)) return;
     const shape = cx.shapeOf(value);
     if (store.ordering !== null) atomicStore(cx, store);
     else if (shape.native !== Ty.Void) cx.b.store(cx.value(value), cx.value(store.operands[1]!), 0, accessOf(store));
     else storeParts(cx, shape, cx.parts(value), cx.value(store.pointer), 0, accessOf(store));
   }
 
-  private lowerAnyCall(call: CallInstruction | InvokeInstruction): void {
+  private lowerAnyCall(call: AnyCall): void {
     const { cx } = this;
     const { callee } = call;
-    let expansion = callee.kind === "function" ? this.expansions.get(callee) : null;
-    if (expansion === undefined) {
-      const fn = callee as IrFunction;
-      expansion = fn.isIntrinsic ? expansionOf(fn.name) : null;
-      this.expansions.set(fn, expansion);
+    const known = this.callees.get(callee) ?? this.describeCallee(callee);
+    if (known === null) {
+      if (callee.kind === "asm") cx.defineParts(call.id, lowerInlineAsm(cx, call, callee));
+      else lowerCall(cx, call, cx.value(callee), new CallPlan(cx, call));
+    } else if (known.expansion === null) {
+      if (known.plan === null || !known.plan.fits(call)) known.plan = new CallPlan(cx, call);
+      lowerCall(cx, call, cx.b.emit(Op.Symbol, cx.b.pointerType, 0, 0, 0, 0, known.symbol), known.plan);
+    } else if (known.expansion !== vanishing) {
+      cx.defineParts(call.id, known.expansion(cx, call, ...call.arguments));
     }
-    if (expansion === vanishing) return;
-    if (expansion !== null) cx.defineParts(call.id, expansion(cx, call, ...call.arguments));
-    else if (callee.kind === "asm") cx.defineParts(call.id, lowerInlineAsm(cx, call, callee));
-    else lowerCall(cx, call, cx.value(callee));
+  }
+
+  private describeCallee(callee: Value): Callee | null {
+    if (callee.kind !== "function") return null;
+    const expansion = callee.isIntrinsic ? expansionOf(callee.name) : null;
+    const known = { expansion, symbol: expansion === null ? this.cx.b.symbolIndex(callee) : -1, plan: null };
+    this.callees.set(callee, known);
+    return known;
   }
 
   private lowerBranch(branch: BranchInstruction, nextBlock: BasicBlock | undefined): void {

@@ -1,4 +1,5 @@
 /** Loads and stores of any type, which touch exactly its store size; and copies and fills of memory. */
+import type { StoreInstruction } from "@wyrm/ir-core";
 import type { LowValue } from "../low/function.ts";
 import { Access, IntCondition, Op } from "../low/opcodes.ts";
 import { integerHolding, type LowType, Ty, typeBytes, vectorOf } from "../low/types.ts";
@@ -199,4 +200,16 @@ export function fillMemory(
     const value = b.resize(word, integerHolding(unit * 8));
     forEachOffset(size, unit, false, (at) => b.store(value, b.binary(Op.Add, to, at), 0, access));
   }
+}
+
+/** Stores a large aggregate that is all zero or undefined as one fill. False if the store is of anything else. */
+export function storeLargeBlank(cx: Lowering, store: StoreInstruction): boolean {
+  const { kind, type } = store.operands[0]!;
+  if ((kind !== "zero" && kind !== "undef" && kind !== "poison") || (type.kind !== "array" && type.kind !== "struct"))
+    return false;
+  const size = cx.shapes.sizeOf(type);
+  if (size <= 8 * MAX_INLINE_MOVES || store.isVolatile) return false;
+  const transfer = { mayOverlap: false, mayCall: true, unit: 1, access: 0 };
+  fillMemory(cx, cx.value(store.pointer), Int.constant(cx.b, 8, 0), Int.constant(cx.b, 64, size), transfer);
+  return true;
 }

@@ -68,13 +68,17 @@ export class LowWriter {
     for (const name of ["a", "b", "c", "imm", "imm2", "uses", "location"] as const) fn[name] = grown(fn[name], 0);
   }
 
+  private reserve(length: number): number {
+    const { fn } = this;
+    this.poolSize += length;
+    if (this.poolSize > fn.pool.length) fn.pool = grown(fn.pool, this.poolSize);
+    return this.poolSize - length;
+  }
+
   /** Copies numbers to the pool, and says where. */
   list(items: readonly number[]): number {
-    const { fn } = this;
-    const start = this.poolSize;
-    this.poolSize += items.length;
-    if (this.poolSize > fn.pool.length) fn.pool = grown(fn.pool, this.poolSize);
-    const { pool } = fn;
+    const start = this.reserve(items.length);
+    const { pool } = this.fn;
     for (let i = 0; i < items.length; i++) pool[start + i] = items[i]!;
     return start;
   }
@@ -158,15 +162,18 @@ export class LowWriter {
 
   /** A `Call`, or with `handlers` an `Invoke` whose edges must follow. */
   call(callee: LowValue, signature: Signature, values: readonly LowValue[], flags = 0, handlers = -1): void {
-    this.list([handlers, flags, signature.id]);
+    const details = this.reserve(3);
+    this.fn.pool[details] = handlers;
+    this.fn.pool[details + 1] = flags;
+    this.fn.pool[details + 2] = signature.id;
     const start = this.list(values);
     if (handlers < 0) this.emit(Op.Call, Ty.Void, callee, 0, 0, start, values.length);
     else this.terminate(Op.Invoke, callee, start, values.length);
   }
 
   results({ results }: Signature): LowValue[] {
-    const values: LowValue[] = [];
-    for (let i = 0; i < results.length; i++) values.push(this.emit(Op.Result, results[i]!.type, 0, 0, 0, i));
+    const values = new Array<LowValue>(results.length);
+    for (let i = 0; i < results.length; i++) values[i] = this.emit(Op.Result, results[i]!.type, 0, 0, 0, i);
     return values;
   }
 

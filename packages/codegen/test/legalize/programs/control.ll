@@ -137,6 +137,12 @@ define void @test() {
   %m = extractvalue {i64, double} %pair, 1
   call void (...) @show(i64 %l)
   call void (...) @show(double %m)
+  %table = alloca [200 x i8]
+  %entry = getelementptr i8, ptr %table, i64 99
+  store volatile i16 -1, ptr %entry, align 1
+  store [100 x i8] zeroinitializer, ptr %table
+  %edge = load i16, ptr %entry, align 1
+  call void (...) @show(i16 %edge)
   %cell = alloca i64
   call void asm sideeffect "/* kept */", "=*r,0"(ptr elementtype(i64) %cell, i64 77)
   %n = load i64, ptr %cell

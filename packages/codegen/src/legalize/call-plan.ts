@@ -1,0 +1,69 @@
+/** What the types and attributes of a call mean. The calls of one function are mostly alike, so they share a plan. */
+import { AttributeList, type CallInstruction, type FunctionType, type InvokeInstruction } from "@wyrm/ir-core";
+import { quoteString } from "@wyrm/ir-core/internal";
+import { PartFlag, type Signature } from "../low/signature.ts";
+import { type PartKey, partKey } from "../low/signature-table.ts";
+import type { Lowering } from "./lowering.ts";
+import { addPartKeys, flagsOf, passedTypes } from "./passing.ts";
+import type { Shape } from "./shapes.ts";
+import { unsupported } from "./unsupported.ts";
+
+export type AnyCall = CallInstruction | InvokeInstruction;
+
+export class CallPlan {
+  readonly signature: Signature;
+  readonly shapes: Shape[] = [];
+  /** For each argument and for the result, as `flagsOf` gives them. */
+  readonly flags: number[] = [];
+  readonly result: Shape;
+  readonly resultFlags: number;
+  /** Whether the result goes through a hidden pointer. */
+  readonly isDemoted: boolean;
+  readonly returnsTwice: boolean;
+  private readonly attributes: AttributeList;
+  private readonly functionType: FunctionType;
+
+  constructor(cx: Lowering, call: AnyCall) {
+    const { b } = cx;
+    const { operands, attributes, functionType, callingConvention, argumentCount } = call;
+    const declared = call.calledFunction?.attributes ?? AttributeList.empty;
+    const bundle = call.bundles[0];
+    if (bundle !== undefined) unsupported(`the operand bundle ${quoteString(bundle.tag)}`);
+    this.attributes = attributes;
+    this.functionType = functionType;
+    this.result = cx.shapeOf(call);
+    this.resultFlags = flagsOf(attributes.result) | flagsOf(declared.result);
+    this.returnsTwice = attributes.fn.has("returns_twice") || declared.fn.has("returns_twice");
+    const results = passedTypes(cx, this.result);
+    this.isDemoted = !b.target.canReturn(results, callingConvention);
+
+    const keys: PartKey[] = this.isDemoted ? [partKey(b.pointerType, PartFlag.StructReturn)] : [];
+    let fixedCount = keys.length;
+    for (let i = 0; i < argumentCount; i++) {
+      const shape = cx.shapeOf(operands[i]!);
+      const own = flagsOf(attributes.parameter(i));
+      const flags = own | flagsOf(declared.parameter(i));
+      addPartKeys(cx, keys, shape, flags, (own & PartFlag.ByValue ? attributes : declared).parameter(i));
+      this.shapes.push(shape);
+      this.flags.push(flags);
+      if (i < functionType.parameters.length) fixedCount = keys.length;
+    }
+    this.signature = b.signatures.intern(
+      callingConvention,
+      keys,
+      this.isDemoted ? [] : results,
+      functionType.isVariadic ? fixedCount : -1,
+    );
+  }
+
+  /** Whether it is also the plan of another call of the same callee. */
+  fits(call: AnyCall): boolean {
+    const { shapes, signature } = this;
+    if (call.attributes !== this.attributes || call.functionType !== this.functionType) return false;
+    if (call.callingConvention !== signature.convention || call.bundles.length > 0) return false;
+    if (!signature.isVariadic) return true;
+    if (call.argumentCount !== shapes.length) return false;
+    for (let i = 0; i < shapes.length; i++) if (call.operands[i]!.type !== shapes[i]!.type) return false;
+    return true;
+  }
+}
