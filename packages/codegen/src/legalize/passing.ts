@@ -14,8 +14,8 @@ import { integerVector } from "./simd.ts";
 import { unsupported } from "./unsupported.ts";
 
 /** Beside `PartFlag`s, in what `flagsOf` gives: how a narrow integer is extended. */
-export const SIGN_EXTENDED = 1 << 8;
-export const ZERO_EXTENDED = 1 << 9;
+const SIGN_EXTENDED = 1 << 8;
+const ZERO_EXTENDED = 1 << 9;
 export const EXTENDED = SIGN_EXTENDED | ZERO_EXTENDED;
 
 const attributeFlags = new Map<string, number>([

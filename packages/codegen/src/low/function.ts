@@ -123,10 +123,6 @@ export class LowFunction {
     return this.handlers[this.pool[this.imm[invoke]! - CALL_HANDLERS]!]!;
   }
 
-  isLandingBlock(block: number): boolean {
-    return this.op[this.blockStart[block]!] === Op.Caught;
-  }
-
   /** Whether it must run exactly once and in its place. */
   hasEffect(id: LowValue): boolean {
     const op = this.op[id]!;

@@ -85,7 +85,7 @@ export function checkLowFunction(fn: LowFunction, target: Target): void {
     }
     for (let edge = fn.edgeStart[block]; id === fn.terminatorOf(block) && edge < fn.edgeStart[block + 1]; edge++) {
       const to = fn.edgeTarget[edge];
-      require(fn.isLandingBlock(to) ===
+      require((fn.op[fn.blockStart[to]] === Op.Caught) ===
         (op === Op.Invoke && edge > fn.edgeStart[block]), "wrong edge for a landing block");
       for (let i = 0; i < fn.paramCount[to]; i++) use(fn.edgeValue(edge, i), fn.type[fn.blockStart[to] + i]);
     }
