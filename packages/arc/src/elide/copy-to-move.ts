@@ -6,8 +6,9 @@
  *
  * Sound if the copy is still held at those destroys, which were then not the last. If it is consumed sooner, or another
  * path leads to one of them, the object may now die sooner. That is allowed only if nothing happens from there to the
- * destroy, or if the type is quiet and nothing there uses the object, its interior or what was read from it. The other
- * path then gets a destroy of its own.
+ * destroy, or if the type is quiet and nothing there may use the object or what it keeps alive, even through an unowned
+ * pointer. Unknown code that consumes the copy is trusted not to, unless it may have been shown the object before. The
+ * other path then gets a destroy of its own.
  * Cost: two walks from each copy, within the function's allowance. It may split edges.
  */
 import { BlockOrder, hasSideEffects, mayReadMemory } from "@wyrm/analyses";

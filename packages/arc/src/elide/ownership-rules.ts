@@ -42,8 +42,7 @@ export function applyOwnershipRules(module: Module, context: PassContext, reason
     }
     borrowing.settleLoans();
     // A later clone of this function would rely on its form.
-    const order = new BlockOrder(fn);
-    if (breachOf(new OwnershipForm(fn, order), order) === null) return;
+    if (breachOf(fn) === null) return;
     trusted.delete(fn);
     context.count("functions that no longer verify");
   };
@@ -52,8 +51,7 @@ export function applyOwnershipRules(module: Module, context: PassContext, reason
     if (!trusted.has(fn)) continue;
     optimize(fn);
     for (let clone = borrowing.fresh.pop(); clone !== undefined; clone = borrowing.fresh.pop()) {
-      const order = new BlockOrder(clone);
-      if (breachOf(new OwnershipForm(clone, order), order) === null) optimize(clone);
+      if (breachOf(clone) === null) optimize(clone);
       else trusted.delete(clone);
       context.count("borrowing clones");
     }

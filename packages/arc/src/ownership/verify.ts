@@ -26,8 +26,7 @@ export interface OwnershipFault extends Diagnostic {
 /** Checks every function of a valid module, and gives at most one fault for each. */
 export function verifyOwnership(module: Module): OwnershipFault[] {
   return module.functions.filter(usesOwnership).flatMap((fn): OwnershipFault[] => {
-    const order = new BlockOrder(fn);
-    const breach = breachOf(new OwnershipForm(fn, order), order);
+    const breach = breachOf(fn);
     if (breach === null) return [];
     const { sourceOffset } = breach.subject.sourceOffset >= 0 ? breach.subject : fn;
     const problem = `in ${valueText(fn)}: ${breach.problem}`;
@@ -46,14 +45,15 @@ export function usesOwnership(fn: IrFunction): boolean {
   return false;
 }
 
-export function breachOf(form: OwnershipForm, order: BlockOrder): Breach | null {
+export function breachOf(fn: IrFunction): Breach | null {
+  const order = new BlockOrder(fn);
   for (const block of order.reversePostOrder) {
     for (const call of block) {
       const problem = isCall(call) ? mismatchOf(call) : null;
       if (problem !== null) return new Breach(call, problem);
     }
   }
-  return checkFlow(form, order);
+  return checkFlow(new OwnershipForm(fn, order), order);
 }
 
 function resultText(holder: AnyCallInstruction | IrFunction): string {
