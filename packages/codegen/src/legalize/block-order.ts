@@ -1,6 +1,6 @@
 /** The blocks that control can reach once branches on constants are decided, in reverse post-order. */
 import type { BasicBlock, BranchInstruction, InvokeInstruction, IrFunction } from "@wyrm/ir-core";
-import { grown } from "../low/writer.ts";
+import { grown } from "../machine/arrays.ts";
 import { isManifest } from "./intrinsics/system.ts";
 
 /** The one place that a `br` can go, or null if it has two. */

@@ -2,7 +2,8 @@ import type { BasicBlock, Constant, Instruction, Module, Value } from "@wyrm/ir-
 import { BlockNumbers } from "../low/block-numbers.ts";
 import type { LowValue } from "../low/function.ts";
 import type { Target } from "../low/target.ts";
-import { grown, type Label } from "../low/writer.ts";
+import type { Label } from "../low/writer.ts";
+import { grown } from "../machine/arrays.ts";
 import { Builder, type Parts } from "./builder.ts";
 import { constantParts, constantValue } from "./constants.ts";
 import { Int } from "./int.ts";

@@ -1,5 +1,6 @@
 /** Appends instructions, blocks and edges to a `LowFunction`, and establishes its invariants at the end. */
 import type { IrFunction, MetadataNode } from "@wyrm/ir-core";
+import { grown } from "../machine/arrays.ts";
 import { LowFunction, type LowValue } from "./function.ts";
 import { Likely, type LowOp, Op, operandCounts, Trait, traits } from "./opcodes.ts";
 import type { Signature } from "./signature.ts";
@@ -7,13 +8,6 @@ import { type LowType, Ty } from "./types.ts";
 
 /** Names a block before it has its place. */
 export type Label = number;
-
-/** A copy with room for at least `length` entries. */
-export function grown<T extends Uint8Array | Int32Array>(array: T, length: number): T {
-  const larger = new (array.constructor as new (length: number) => T)(Math.max(length, array.length * 2));
-  larger.set(array);
-  return larger;
-}
 
 export class LowWriter {
   readonly fn = new LowFunction();
@@ -64,8 +58,9 @@ export class LowWriter {
 
   private growInstructions(): void {
     const { fn } = this;
-    for (const name of ["op", "type"] as const) fn[name] = grown(fn[name], 0);
-    for (const name of ["a", "b", "c", "imm", "imm2", "uses", "location"] as const) fn[name] = grown(fn[name], 0);
+    for (const name of ["op", "type"] as const) fn[name] = grown(fn[name], fn.count);
+    for (const name of ["a", "b", "c", "imm", "imm2", "uses", "location"] as const)
+      fn[name] = grown(fn[name], fn.count);
   }
 
   private reserve(length: number): number {
@@ -105,7 +100,7 @@ export class LowWriter {
     const block = fn.blockCount++;
     if (block + 1 === fn.blockStart.length) {
       for (const name of ["blockStart", "edgeStart", "paramCount", "predecessorCount"] as const) {
-        fn[name] = grown(fn[name], 0);
+        fn[name] = grown(fn[name], block + 2);
       }
     }
     fn.blockStart[block] = fn.count;
@@ -130,8 +125,8 @@ export class LowWriter {
     const { fn } = this;
     const edge = fn.edgeCount++;
     if (edge === fn.edgeTarget.length) {
-      fn.edgeTarget = grown(fn.edgeTarget, 0);
-      fn.edgeValues = grown(fn.edgeValues, 0);
+      fn.edgeTarget = grown(fn.edgeTarget, fn.edgeCount);
+      fn.edgeValues = grown(fn.edgeValues, fn.edgeCount);
     }
     fn.edgeTarget[edge] = target;
     fn.edgeValues[edge] = values;
