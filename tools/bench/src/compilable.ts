@@ -13,7 +13,8 @@ export function withoutBodies(ir: string, names: ReadonlySet<string>): string {
 
 function refusedIn(module: string): string[] {
   const [program, ...start] = wyrmCommand();
-  const { status, stderr } = runTool(program, [...start, "compile", "--diagnostics=json", module, "-o", `${module}.o`]);
+  const args = ["compile", "-O0", "--diagnostics=json", module, "-o", `${module}.o`];
+  const { status, stderr } = runTool(program, [...start, ...args]);
   if (status === 0) return [];
   if (status !== 1) throw new Error(`wyrm compile failed:\n${stderr}`);
   const diagnostics: { problem: string }[] = JSON.parse(stderr).diagnostics;
