@@ -247,6 +247,13 @@ export class Body {
     else this.emit(`call void @print(i64 ${this.value(`load i64, ptr ${this.address(ref.name, layout.id)}`)})`);
   }
 
+  /** Reads the id of an object that is not null, and prints it only after the reference has ended. */
+  useAndEnd(ref: Ref): void {
+    const id = this.value(`load i64, ptr ${this.address(ref.name, layout.id)}`);
+    this.end(ref);
+    this.emit(`call void @print(i64 ${id})`);
+  }
+
   private addBlock(): Block {
     this.blocks.push({ label: `b${this.blocks.length}`, lines: [] });
     return this.blocks.at(-1)!;

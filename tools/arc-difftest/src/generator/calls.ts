@@ -2,7 +2,7 @@
 import { canLend, isBound } from "./body.ts";
 import { branch, join, writeOn } from "./control.ts";
 import { fieldsOf, type Level, type Parameter, type Ref, type Signature } from "./model.ts";
-import { globalOf } from "./objects.ts";
+import { allocate, globalOf } from "./objects.ts";
 import { parameterType, resultType, Writer } from "./writer.ts";
 
 const THROWER: Signature = {
@@ -68,7 +68,7 @@ export function call(writer: Writer): boolean {
 
 export function maybeThrow(writer: Writer): boolean {
   if (!writer.signature.mayThrow && !writer.random.oneIn(4)) return false;
-  callOf(writer, THROWER, "");
+  callOf(writer, THROWER);
   return true;
 }
 
@@ -83,7 +83,9 @@ function argumentsFor(writer: Writer, { parameters, result }: Signature): { name
   const lent: Ref[] = [];
   for (const [index, { sort, mode, isNonNull }] of parameters.entries()) {
     if (mode === "owned" || mode === "unit") {
-      names[index] = writer.spend(writer.spendable(writer.obtain(sort, isNonNull)), mode);
+      const isLast = writer.allows("reading") && writer.random.oneIn(4);
+      const given = isLast ? allocate(writer, sort) : writer.spendable(writer.obtain(sort, isNonNull));
+      names[index] = writer.spend(given, mode);
     } else if (mode === "alias") {
       const holder = names[index - 1]!;
       const field = parameters[index - 1]!.isNonNull && writer.random.oneIn(2) ? fieldsOf[sort][0] : undefined;
@@ -113,7 +115,7 @@ function calleeOf(writer: Writer, { name }: Signature): string {
   return writer.value(`load volatile ptr, ptr ${pointer}`);
 }
 
-function callOf(writer: Writer, signature: Signature, depth: string): void {
+export function callOf(writer: Writer, signature: Signature, depth = ""): void {
   const { random } = writer;
   const { parameters, result } = signature;
   if (signature.level === "writing") writer.endFieldViews();

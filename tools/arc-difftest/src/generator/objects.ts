@@ -1,6 +1,6 @@
 /** The types of a program, and the making of objects. */
 import { Body } from "./body.ts";
-import { fieldsOf, layout, type Program, type Ref, type Sort } from "./model.ts";
+import { type Field, fieldsOf, layout, type Program, type Ref, type Sort } from "./model.ts";
 
 /** Every definition carries both sanitizers' attributes, so that one optimised module serves for all builds. */
 export const SANITIZED = "sanitize_address sanitize_thread";
@@ -38,10 +38,10 @@ function dropOf(program: Program, sort: Sort, temper: Temper): string {
   });
 }
 
-function typeOf(program: Program, sort: Sort): string {
+function typeOf(program: Program, sort: Sort, wanted?: Temper): string {
   const { random, letsEscape } = program;
   const tempers = ["mild", "mild", "mild", "curious", letsEscape ? "meddling" : "mild"] as const;
-  const temper = sort === "node" ? random.pick(tempers) : "mild";
+  const temper = wanted ?? (sort === "node" ? random.pick(tempers) : "mild");
   return globalOf(program, `type.${sort}.${temper}`, (name) => {
     const hooks = sort === "leaf" ? "ptr null, ptr null" : `ptr ${dropOf(program, sort, temper)}, ptr @trace`;
     const isLoud = sort === "node";
@@ -55,15 +55,28 @@ function freeHook(name: string): string {
   return `define internal void ${name}(ptr %self) nounwind ${SANITIZED} {\n  ${lines.join("\n  ")}\n}`;
 }
 
-export function allocate(body: Body, sort: Sort): Ref {
+/** What is otherwise left to chance. The children's units are spent. */
+interface Wishes {
+  readonly temper?: Temper;
+  readonly children?: readonly (readonly [Field, Ref])[];
+}
+
+/** A reference to spend on a field: often a new object, whose only holder the field then is. */
+function randomChild(body: Body, sort: Sort): Ref | undefined {
+  const { random } = body;
+  if (random.oneIn(6)) return allocate(body, sort, { children: [] });
+  const child = random.oneIn(2) ? body.pick((ref) => ref.sort === sort) : undefined;
+  return child && (body.isSpendable(child) && !random.oneIn(3) ? child : body.copy(child));
+}
+
+export function allocate(body: Body, sort: Sort, wishes: Wishes = {}): Ref {
   const { program, random, path } = body;
-  const children = fieldsOf[sort].flatMap(({ offset, sort }) => {
-    const child = random.oneIn(2) ? body.pick((ref) => ref.sort === sort) : undefined;
-    if (child === undefined) return [];
-    const given = body.isSpendable(child) && random.oneIn(2) ? child : body.copy(child);
-    return [{ offset, name: body.spend(given, body.slotHold) }];
-  });
-  const storage = body.value(`call ptr @rc.alloc(ptr ${typeOf(program, sort)}, i64 ${layout.size})`);
+  const given = ({ offset }: Field, child: Ref | undefined): { offset: number; name: string }[] =>
+    child === undefined ? [] : [{ offset, name: body.spend(child, body.slotHold) }];
+  const children =
+    wishes.children?.flatMap(([field, child]) => given(field, child)) ??
+    fieldsOf[sort].flatMap((field) => given(field, randomChild(body, field.sort)));
+  const storage = body.value(`call ptr @rc.alloc(ptr ${typeOf(program, sort, wishes.temper)}, i64 ${layout.size})`);
   body.emit(`store i64 ${body.value("call i64 @serial()")}, ptr ${body.address(storage, layout.id)}`);
   let object = body.ask("cast_untyped_to_nonshared", storage);
   const castsFirst = program.sharesAll && random.oneIn(2);

@@ -28,7 +28,7 @@ function programText(seed: number, random: Random): string {
     isRecursive: false,
   };
   const writer = new Writer(program, signature, choices);
-  writer.budget = 8 + random.below(10);
+  writer.budget = 6 + random.below(10);
   writer.define({ linkage: "dso_local", more: "noinline" }, () => {
     for (let left = 1 + random.below(2); left > 0; left--) allocate(writer, writer.randomSort());
     writer.statements(writer.budget);
@@ -61,12 +61,14 @@ const prelude = [
   ...declare(LIGHT, ...unary("ptr", "cast_untyped_to_nonshared copy move borrow take adopt forget")),
   ...declare(LIGHT, ...unary("void", "nonshared_acquire shared_acquire weak_acquire end_borrow")),
   ...declare(LIGHT, "ptr @rc.load_borrow(ptr, ptr)"),
-  ...declare(HIDDEN, "void @print(i64)", "i64 @serial()", "zeroext i1 @flip()", "i32 @few()", "void @relax()"),
+  ...declare(HIDDEN, "void @print(i64)", "i64 @serial()", "zeroext i1 @flip()", "i32 @few()"),
+  ...declare("nounwind nosync nofree memory(inaccessiblemem: read)", "void @relax()"),
   ...declare(PEEKING, ...["show", "dropped"].map((name) => `void @${name}(ptr readonly captures(none))`)),
   ...declare("nounwind nosync memory(argmem: readwrite)", "void @copy_word(ptr captures(none), ptr captures(none))"),
   ...declare("nounwind", "ptr @spawn(ptr, ptr, i1 zeroext)", "void @join(ptr)", "void @lend(ptr, ptr captures(none))"),
   ...declare("nosync memory(inaccessiblemem: readwrite)", "void @maybe_throw()"),
-  ...declare("", "i32 @__gxx_personality_v0(...)", "void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)"),
+  ...declare("", "i32 @__gxx_personality_v0(...)"),
+  ...declare("nounwind willreturn memory(argmem: readwrite)", "void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)"),
   `define internal void @trace(ptr %self, ptr %visit, ptr %context) nounwind ${SANITIZED} {`,
   ...visits,
   "  ret void\n}",

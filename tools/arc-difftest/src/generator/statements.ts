@@ -2,6 +2,17 @@
 import { canLend, isBound, isStrong } from "./body.ts";
 import { call, maybeThrow } from "./calls.ts";
 import { branch, flip, loop } from "./control.ts";
+import {
+  evict,
+  handOver,
+  launder,
+  leakOnUnwinding,
+  meddle,
+  orphan,
+  outlive,
+  smuggle,
+  spendAndRegain,
+} from "./hazards.ts";
 import { fieldsOf, layout, type Ref } from "./model.ts";
 import { allocate, nodeSlotOf, staticLeaf } from "./objects.ts";
 import { lendToThread, releaseOnSignal, runBeside, runInThread } from "./threads.ts";
@@ -231,18 +242,6 @@ function park(writer: Writer, ref: Ref): void {
   writer.take(slot, ref.sort);
 }
 
-/** Gives an object a name that is hard to trace back to it. */
-function launder(writer: Writer, ref: Ref): void {
-  const route = writer.random.pick(["integer", "punned", "copied", "outside"]);
-  const [from, to] = [writer.stackSlot("[2 x ptr]"), writer.stackSlot("[2 x ptr]")];
-  writer.emit(`store ptr ${ref.name}, ptr ${from}`);
-  if (route === "integer") writer.emit(`store i64 ${writer.value(`ptrtoint ptr ${ref.name} to i64`)}, ptr ${to}`);
-  if (route === "punned") writer.emit(`store i64 ${writer.value(`load volatile i64, ptr ${from}`)}, ptr ${to}`);
-  if (route === "copied") writer.emit(`call void @llvm.memcpy.p0.p0.i64(ptr ${to}, ptr ${from}, i64 8, i1 true)`);
-  if (route === "outside") writer.emit(`call void @copy_word(ptr ${to}, ptr ${from})`);
-  writer.derive(ref, writer.value(`load volatile ptr, ptr ${to}`), "view");
-}
-
 function renumber(writer: Writer, ref: Ref): void {
   writer.emit(`store i64 ${writer.value("call i64 @serial()")}, ptr ${writer.address(ref.name, layout.id)}`);
 }
@@ -272,6 +271,14 @@ export const choices: readonly Choice[] = [
   { weight: 3, level: "calm", write: always(repeat) },
   { weight: 2, level: "calm", write: on(({ sort }) => sort !== "leaf", walk) },
   { weight: 1, level: "calm", write: on((ref, w) => ref.hold === "unit" && w.isSpendable(ref), loopOverMaybeDead) },
+  { weight: 4, level: "reading", write: always(orphan) },
+  { weight: 4, level: "writing", write: always(evict) },
+  { weight: 3, level: "reading", write: always(outlive) },
+  { weight: 3, level: "reading", write: always(handOver) },
+  { weight: 1, level: "reading", write: spendAndRegain },
+  { weight: 2, level: "reading", escapes: true, write: always(meddle) },
+  { weight: 1, level: "reading", write: leakOnUnwinding },
+  { weight: 4, level: "reading", escapes: true, write: always(smuggle) },
   { weight: 14, level: "calm", write: call },
   { weight: 8, level: "reading", write: maybeThrow },
   { weight: 1, level: "calm", escapes: true, write: always(staticLeaf) },
@@ -281,5 +288,5 @@ export const choices: readonly Choice[] = [
   { weight: 2, level: "reading", escapes: true, write: runInThread },
   { weight: 2, level: "reading", escapes: true, write: lendToThread },
   { weight: 3, level: "reading", escapes: true, write: runBeside },
-  { weight: 1, level: "reading", escapes: true, write: releaseOnSignal },
+  { weight: 2, level: "reading", escapes: true, write: releaseOnSignal },
 ];

@@ -100,8 +100,7 @@ go:
   ref = writer.copy({ ...ref, name, hold: "view" });
   writer.emit(`store atomic i32 1, ptr ${flag} release, align 4`);
   waitFor(writer, flag, 2);
-  writer.use(ref);
-  writer.end(ref);
+  writer.useAndEnd(ref);
   writer.emit(`call void @join(ptr ${thread})`);
   return true;
 }
