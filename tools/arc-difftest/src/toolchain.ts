@@ -21,7 +21,12 @@ const environment = {
   TSAN_OPTIONS: "halt_on_error=1:symbolize=0:atexit_sleep_ms=0",
 };
 
-const flagsOf = (watcher: Watcher): string[] => (watcher === "checking" ? [] : [`-fsanitize=${watcher}`]);
+const flags: Readonly<Record<Watcher, readonly string[]>> = {
+  checking: [],
+  // Calls compile sooner than inline checks.
+  address: ["-fsanitize=address", "-fsanitize-address-outline-instrumentation"],
+  thread: ["-fsanitize=thread"],
+};
 
 export class Toolchain {
   private readonly folder: string;
@@ -34,7 +39,7 @@ export class Toolchain {
   /** One outcome for each of the `count` programs in the module's table. */
   run(text: string, count: number, watcher: Watcher): Outcome[] {
     const executable = join(this.folder, "programs");
-    const inputs = ["-O0", "-w", ...flagsOf(watcher), "-x", "ir", "-", "-x", "none", ...this.supportFor(watcher)];
+    const inputs = ["-O0", "-w", ...flags[watcher], "-x", "ir", "-", "-x", "none", ...this.supportFor(watcher)];
     toolBytes("clang-22", [...inputs, "-pthread", "-lstdc++", "-o", executable], text);
     const outcomes: Outcome[] = [];
     while (outcomes.length < count) {
@@ -61,7 +66,7 @@ export class Toolchain {
     const runtime = join(this.folder, "checking-runtime.o");
     if (!existsSync(harness)) {
       const source = join(import.meta.dirname, "harness.c");
-      toolBytes("clang-22", ["-c", "-fexceptions", ...flagsOf(watcher), source, "-o", harness]);
+      toolBytes("clang-22", ["-c", "-fexceptions", ...flags[watcher], source, "-o", harness]);
     }
     if (watcher !== "checking") return [harness];
     if (!existsSync(runtime)) {

@@ -1,6 +1,7 @@
 /** The operations on an object that run before anything but its own function can know of it. */
 import type { BlockOrder } from "@wyrm/analyses";
 import type { Instruction, IrFunction, Use } from "@wyrm/ir-core";
+import { hasIrregularFlow } from "../elide/walk.ts";
 import { operationOf } from "../model/operations.ts";
 
 /** An object counts as fresh for at most this many blocks, which bounds the search for loops. */
@@ -22,6 +23,9 @@ function roleOf({ user, index }: Use): "renames" | "harmless" | "publishes" {
 
 /** By value id: 1 for each operation whose first operand is sure to be fresh and unmarked. */
 export function freshOperationsOf(fn: IrFunction, order: BlockOrder): Uint8Array {
+  const isFresh = new Uint8Array(fn.valueIdLimit);
+  // A `longjmp` closes a cycle that the CFG does not show.
+  if (hasIrregularFlow(fn)) return isFresh;
   const blocks = order.reversePostOrder;
   // Instructions are numbered in reverse post-order, so only an edge that closes a cycle leads to a lower number.
   const positions = new Int32Array(fn.valueIdLimit).fill(-1);
@@ -37,7 +41,6 @@ export function freshOperationsOf(fn: IrFunction, order: BlockOrder): Uint8Array
   const lastEntries = Int32Array.from(blocks, (block) =>
     order.predecessorsOf(block).reduce((last, source) => Math.max(last, positions[source.last!.id]!), -1),
   );
-  const isFresh = new Uint8Array(fn.valueIdLimit);
   for (const allocation of allocations) {
     const rank = order.rankOf(allocation.parent!);
     const lastRank = Math.min(rank + MAX_BLOCKS, blocks.length - 1);

@@ -97,6 +97,17 @@ export class PointerSet {
   /** How many members have been passed on. */
   done = 0;
   isQueued = false;
+
+  /** Whether it has the pointer, or one that has become the same by a merge. */
+  covers(pointer: Pointer): boolean {
+    if (this.members.includes(pointer)) return true;
+    const { leader } = pointer.region;
+    if (leader.weight === 1) return false;
+    for (const { region, at, isCast } of this.members) {
+      if (region.leader === leader && isCast === pointer.isCast && sameOffsets(at, pointer.at)) return true;
+    }
+    return false;
+  }
 }
 
 /** A field that no program reads, for what `rc.link` ties to an object. */
@@ -136,8 +147,9 @@ export class Solver {
       this.addOutside(set, region.escape, pointer.isCast);
       return;
     }
+    if (set.covers(pointer)) return;
     const member = region === pointer.region ? pointer : region.pointer(pointer.at, pointer.isCast);
-    if (set.members.includes(member)) return;
+    if (member !== pointer && set.covers(member)) return;
     if (region === this.outside) set.witness ??= witness;
     if (region === this.outside || set.members.length < FULL_SET) this.admit(set, member);
     else this.overflow.push([set, member]);
@@ -284,11 +296,12 @@ export class Solver {
       this.add(set, pointer);
       return;
     }
-    const alike = set.members.filter((member) => member.isCast === isCast && sameOffsets(member.at, at));
-    if (alike.some((member) => member.region.leader === region)) return;
-    const partner = alike
-      .map((member) => member.region.leader)
-      .findLast((other) => other.kind === kind && (other.escape === null) === (region.escape === null));
+    if (set.covers(pointer)) return;
+    const partner = set.members.findLast((member) => {
+      const other = member.region.leader;
+      const isAlike = other.kind === kind && (other.escape === null) === (region.escape === null);
+      return isAlike && member.isCast === isCast && sameOffsets(member.at, at);
+    })?.region.leader;
     if (partner !== undefined) {
       this.merge(region, partner);
     } else if (set.members.length < 2 * FULL_SET) {

@@ -49,7 +49,7 @@ class FunctionOptimizer {
   private readonly fn: IrFunction;
   private readonly context: PassContext;
   private readonly order: BlockOrder;
-  private readonly references = new References();
+  private references = new References();
   private edits = 0;
 
   constructor(fn: IrFunction, context: PassContext) {
@@ -91,6 +91,8 @@ class FunctionOptimizer {
       const statistic = call.parent === null ? null : rewrite(call, this.references);
       if (statistic !== null) this.count(statistic);
     }
+    // A rewrite may have replaced a root.
+    this.references = new References();
   }
 
   /** The release of a phi that is null on some edges and is not used is made on the other edges. */

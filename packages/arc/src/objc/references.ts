@@ -1,10 +1,11 @@
 /** Which values are one object, and which instructions need that object alive. */
 import { addressOf } from "@wyrm/analyses/internal";
 import { type Instruction, isCall, isConstant, type Value } from "@wyrm/ir-core";
-import { runtimeNameOf, traitsOf } from "./runtime-calls.ts";
+import { mayLowerCounts, runtimeNameOf, traitsOf } from "./runtime-calls.ts";
 
 /** An object with more dependent values than this is taken to be needed everywhere. */
 const MOST_DEPENDENTS = 1000;
+const MOST_STEPS = 8;
 
 function forwardedBy(value: Value): Value | null {
   if (value.kind !== "instruction") return null;
@@ -14,6 +15,15 @@ function forwardedBy(value: Value): Value | null {
   }
   const isRenaming = traitsOf(value)?.forwards || (value.opcode === "bitcast" && value.type === value.value.type);
   return isRenaming ? value.operands[0]! : null;
+}
+
+/** Such a pointer no longer depends on the object that it was loaded from. */
+function isRetainedAtOnce(load: Instruction): boolean {
+  let at = load.next;
+  for (let steps = 0; at !== null && steps < MOST_STEPS && !mayLowerCounts(at); at = at.next, steps++) {
+    if (runtimeNameOf(at) === "retain" && at.operands[0] === load) return true;
+  }
+  return false;
 }
 
 /** Whether no count of it matters: null, or a constant that clang has marked so. */
@@ -30,7 +40,7 @@ export function isImmortal(root: Value): boolean {
   );
 }
 
-/** It stays true while runtime calls are deleted. */
+/** It stays true while calls that forward or release a reference are deleted. */
 export class References {
   private readonly roots = new Map<Value, Value>();
   private readonly dependents = new Map<Value, ReadonlySet<Value> | null>();
@@ -87,8 +97,7 @@ export class References {
           const { base } = addressOf(user.pointer, user.function!.module.dataLayout);
           if (index === 0 && base.kind === "instruction" && base.opcode === "alloca") found.add(base);
         } else if (user.opcode === "load") {
-          if (user.type.kind === "pointer" && !user.uses.some((use) => runtimeNameOf(use.user) === "retain"))
-            found.add(user);
+          if (user.type.kind === "pointer" && !isRetainedAtOnce(user)) found.add(user);
         } else if (isCall(user) ? forwardedBy(user) !== null : !user.isTerminator && user.opcode !== "icmp") {
           found.add(user);
         }

@@ -28,7 +28,7 @@ function programText(seed: number, random: Random): string {
     isRecursive: false,
   };
   const writer = new Writer(program, signature, choices);
-  writer.budget = 6 + random.below(10);
+  writer.budget = 5 + random.below(8);
   writer.define({ linkage: "dso_local", more: "noinline" }, () => {
     for (let left = 1 + random.below(2); left > 0; left--) allocate(writer, writer.randomSort());
     writer.statements(writer.budget);

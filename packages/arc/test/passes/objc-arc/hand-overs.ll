@@ -64,6 +64,23 @@ define void @weak(ptr %slot, ptr %x) {
   ret void
 }
 
+; The object is needed after the call, under a name that came from the load that goes.
+; CHECK-LABEL: @weak_then_used(
+; CHECK: @llvm.objc.retain(
+; CHECK: @llvm.objc.retain(
+; CHECK: @llvm.objc.release(
+define i8 @weak_then_used(ptr %slot, ptr %x) {
+  call ptr @llvm.objc.storeWeak(ptr %slot, ptr %x)
+  %loaded = call ptr @llvm.objc.loadWeakRetained(ptr %slot)
+  %same = call ptr @llvm.objc.autorelease(ptr %loaded)
+  %again = call ptr @llvm.objc.retain(ptr %same)
+  call ptr @get()
+  %byte = load i8, ptr %again
+  call void @llvm.objc.release(ptr %again), !clang.imprecise_release !{}
+  ret i8 %byte
+}
+
+declare ptr @llvm.objc.autorelease(ptr)
 declare ptr @get()
 declare ptr @llvm.objc.retain(ptr)
 declare void @llvm.objc.release(ptr)

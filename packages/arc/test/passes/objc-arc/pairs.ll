@@ -36,6 +36,18 @@ define i8 @interior_used_late(ptr %x) {
   ret i8 %byte
 }
 
+; CHECK-LABEL: @child_retained_late(
+; CHECK: @llvm.objc.retain(ptr %x)
+; CHECK: @llvm.objc.release(ptr %x)
+define ptr @child_retained_late(ptr %x) {
+  call ptr @llvm.objc.retain(ptr %x)
+  %child = load ptr, ptr %x
+  call void @unknown()
+  %kept = call ptr @llvm.objc.retain(ptr %child)
+  call void @llvm.objc.release(ptr %x), !clang.imprecise_release !{}
+  ret ptr %kept
+}
+
 ; CHECK-LABEL: @used_through_the_stack(
 ; CHECK: @llvm.objc.retain(ptr %x)
 ; CHECK: @llvm.objc.release(ptr %x)

@@ -55,6 +55,17 @@ define void @sent_under_another_name(i1 %which) {
   ret void
 }
 
+; CHECK-LABEL: @sent_before_a_jump_back(
+; CHECK: call void @rc.shared_acquire(ptr %p)
+define void @sent_before_a_jump_back(ptr %buffer) {
+  %p = call ptr @rc.alloc(ptr @type, i64 16)
+  %again = call i32 @setjmp(ptr %buffer)
+  call void @rc.shared_acquire(ptr %p)
+  call void @send(ptr %p)
+  ret void
+}
+
+declare i32 @setjmp(ptr) returns_twice
 declare void @send(ptr)
 declare ptr @rc.alloc(ptr, i64) nounwind
 declare ptr @rc.cast_to_shared_irreversible(ptr) nounwind
