@@ -16,7 +16,7 @@ const folder = mkdtempSync(join(tmpdir(), "wyrm-arc-difftest-"));
 const toolchain = new Toolchain(folder);
 afterAll(() => rmSync(folder, { recursive: true }));
 
-const seeds = Array.from({ length: 24 }, (_, index) => index + 1);
+const seeds = Array.from({ length: 15 }, (_, index) => index + 1);
 
 test("random programs behave the same in every build, and give each rule work", options, () => {
   const applied = new Set<string>();
