@@ -1,7 +1,7 @@
 import { IrError, type Module } from "@wyrm/ir-core";
 import { parseModule, printModule } from "@wyrm/ir-text";
 import { testWithTools, toolText } from "@wyrm/testing";
-import { type Pipeline, runPipeline } from "@wyrm/transforms";
+import { type Pipeline, passes, runPipeline } from "@wyrm/transforms";
 import { afterAll, expect, test } from "vitest";
 import { arcPasses, arcPipeline, usesArc } from "../src/index.ts";
 import { moduleOfC, programOf, removeScratchFiles, textFileOf } from "./native.ts";
@@ -119,4 +119,22 @@ test("a result's convention goes if LLVM has deleted the result or its lender", 
       ret ptr %x
     }`);
   expect(textAfter(module, arcPasses["rc-import"])).not.toContain("rc.");
+});
+
+withClang("rc-elide imports for itself, so that no convention outlives the operations", () => {
+  expect(textAfter(moduleOfC("owned.c"), arcPasses["rc-elide"], arcPasses["rc-verify"])).not.toMatch(/"rc\.|rc\.copy/);
+});
+
+withClang("a runtime of the module's own outlives simplification, though it is internal", () => {
+  const module = moduleOfC("owned.c");
+  runPipeline(module, [arcPasses["rc-runtime-malloc"], passes.internalize, ...arcPipeline("O2")]);
+  expect(programOf([module])().out).toBe("5050 16\n");
+});
+
+withClang("without lines of IR, a fault names lines of the source", () => {
+  const module = moduleOfC("owned.c", "-DLEAK", "-g");
+  for (const fn of module.functions) for (const at of fn.instructions()) at.sourceOffset = -1;
+  expect(refusalOf(module, [arcPasses["rc-verify"]]).problem).toMatch(
+    /at source line \d+ leaks.* path source line \d+/,
+  );
 });

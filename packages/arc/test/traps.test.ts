@@ -8,10 +8,12 @@ import { fileURLToPath } from "node:url";
 import { parseModule, printModule } from "@wyrm/ir-text";
 import { testWithTools } from "@wyrm/testing";
 import { linkModules } from "@wyrm/transforms";
-import { expect } from "vitest";
+import { afterAll, expect } from "vitest";
 import { linkRuntime } from "../src/index.ts";
-import { type Program, programOf } from "./native.ts";
+import { type Program, programOf, removeScratchFiles } from "./native.ts";
 import { optimize } from "./programs.ts";
+
+afterAll(removeScratchFiles);
 
 const test = testWithTools("clang-22");
 const folder = new URL("traps/", import.meta.url);

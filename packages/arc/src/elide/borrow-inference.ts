@@ -20,6 +20,7 @@ import {
   type Value,
 } from "@wyrm/ir-core";
 import { parameterConvention, setParameterConvention } from "../model/conventions.ts";
+import { locationAt } from "../model/locations.ts";
 import { CONFINED, callOperation, operationOf } from "../model/operations.ts";
 import { isLoan } from "../ownership/loans.ts";
 import { type Clones, mayClone } from "./clones.ts";
@@ -115,6 +116,7 @@ export class BorrowInference {
       const parameter = clone.arguments[index]!;
       const { uses } = parameter;
       const copy = callOperation(builder, "copy", [parameter]);
+      copy.debugLocation = locationAt(copy);
       copy.sourceOffset = clone.sourceOffset;
       if (!this.heap.mayEscape(parameter)) copy.setMetadata(CONFINED, clone.module.tuple([]));
       for (const use of uses) use.user.setOperand(use.index, copy);

@@ -26,6 +26,9 @@ import { repeatOperation } from "./pairs/counting.ts";
 import { hasRoomOnEdge, placeOnEdge } from "./walk.ts";
 
 const MOST_LENDERS = 64;
+const EXCHANGES: ReadonlySet<string> = new Set(["atomicrmw", "cmpxchg"]);
+/** The kinds of type whose values may hold a pointer. */
+const CARRIERS: ReadonlySet<string> = new Set(["pointer", "struct", "array", "vector"]);
 
 /** What the rule knows of the whole module. */
 export interface Surroundings {
@@ -181,8 +184,9 @@ function isKnownOutside(owned: OwnedFunction, root: Value): boolean {
     if (!isLocal(pointer) || !owned.walker.spend(pointers.size + pointer.useCount)) return true;
     for (const { user, index } of pointer.uses) {
       const isForeign = isCall(user) && operationOf(user) === null && !isLoan(user);
-      if (user.opcode === "ptrtoint" || (user.opcode === "store" && index === 0)) return true;
-      if (!isForeign && user.type.kind === "pointer") pointers.add(user);
+      const isWritten = user.opcode === "store" ? index === 0 : EXCHANGES.has(user.opcode) && index > 0;
+      if (user.opcode === "ptrtoint" || isWritten) return true;
+      if (!isForeign && CARRIERS.has(user.type.kind)) pointers.add(user);
       if (isForeign && parameterConvention(user, index) !== "owned" && !capturesNothing(user, index)) return true;
     }
   }

@@ -11,6 +11,7 @@ import { type Operation, operationOf } from "../model/operations.ts";
 import { isChoice } from "../ownership/form.ts";
 import { isLoan } from "../ownership/loans.ts";
 import { ALL_OBJECTS, ESCAPED_OBJECTS, type Heap, type Objects, slotsOfObjects } from "./heap.ts";
+import { returnsTwice } from "./walk.ts";
 
 /**
  * - `lowers`: the objects whose strong count may fall.
@@ -30,6 +31,8 @@ const INERT = /^llvm\.(lifetime\.|invariant\.|assume$|prefetch$|stack(save|resto
 export class Effects {
   private readonly aspect: Aspect;
   private readonly heap: Heap;
+  /** Whether unknown code may `longjmp` into the module, which then goes on to release what has not escaped. */
+  private readonly mayJumpBack: boolean;
   private readonly callees = new Map<IrFunction, Node>();
   /** As a hook, a function's first argument is dead, so that its slots do not matter. */
   private readonly hooks = new Map<IrFunction, Node>();
@@ -38,6 +41,7 @@ export class Effects {
   constructor(aspect: Aspect, functions: readonly IrFunction[], heap: Heap) {
     this.aspect = aspect;
     this.heap = heap;
+    this.mayJumpBack = aspect === "lowers" && functions.some((fn) => [...fn.instructions()].some(returnsTwice));
     for (const fn of functions.filter(hasKnownBody)) {
       const hook: Node = { bits: 0n, runs: [] };
       this.hooks.set(fn, hook);
@@ -129,7 +133,8 @@ export class Effects {
     const { callee } = call;
     // The points-to analysis follows a call through a pointer, so its arguments need not have escaped.
     const isForeign = callee.kind === "asm" || (callee.kind === "function" && !hasKnownBody(callee));
-    this.addUnknown(isForeign ? ESCAPED_OBJECTS : ALL_OBJECTS, node);
+    const mayJump = this.mayJumpBack && !hasCallAttribute(call, "willreturn");
+    this.addUnknown(isForeign && !mayJump ? ESCAPED_OBJECTS : ALL_OBJECTS, node);
     if (this.aspect === "peeks") return;
     for (const argument of call.arguments) {
       if (argument.type.kind !== "pointer") continue;

@@ -11,8 +11,7 @@
 import type { Change, Module, ModulePass, PassContext } from "@wyrm/ir-core";
 import { removeUnreachableBlocks } from "@wyrm/transforms/internal";
 import { lowerOwnership } from "../lower/ownership.ts";
-import { hasConventions } from "../model/conventions.ts";
-import { operationNamed } from "../model/operations.ts";
+import { hidesOwnership, rcImport, usesArc } from "../passes/import.ts";
 import { mayChange } from "./clones.ts";
 import { applyCountRules } from "./count-rules.ts";
 import { applyOwnershipRules } from "./ownership-rules.ts";
@@ -21,7 +20,8 @@ import { Reasons } from "./reasons.ts";
 export const rcElide: ModulePass = { name: "rc-elide", unit: "module", run: elide };
 
 function elide(module: Module, context: PassContext): Change {
-  if (!module.functions.some((fn) => operationNamed(fn.name) !== null || hasConventions(fn))) return "none";
+  if (!usesArc(module)) return "none";
+  if (hidesOwnership(module)) rcImport.run(module, context);
   for (const fn of module.functions) if (mayChange(fn)) removeUnreachableBlocks(fn);
   context.analyses.invalidate(module, "cfg");
   const reasons = new Reasons();

@@ -20,6 +20,7 @@ import {
   isCall,
   type Value,
 } from "@wyrm/ir-core";
+import { locationAt } from "../model/locations.ts";
 import { CONFINED } from "../model/operations.ts";
 import { rootOf } from "../model/roots.ts";
 import { nullsOnEdge } from "../ownership/null-tests.ts";
@@ -145,7 +146,7 @@ export class ReleaseHoisting {
       const place = site.opcode === "call" ? site.next! : placeOnEdge(site.parent!, site.normalDestination);
       const release = repeatOperation(releases[0]!, site.operands[index]!, place);
       generalize(release, releases);
-      Object.assign(release, { debugLocation: site.debugLocation, sourceOffset: site.sourceOffset, tailKind: null });
+      Object.assign(release, { debugLocation: locationAt(site), sourceOffset: site.sourceOffset, tailKind: null });
       release.attachments = release.attachments.filter(({ kind }) => kind === CONFINED);
       this.analyses.invalidate(site.function!, site.opcode === "call" ? "instructions" : "cfg");
     }

@@ -26,6 +26,7 @@ import {
 } from "@wyrm/ir-core";
 import { hasKnownBody } from "../localize/callees.ts";
 import { type Descriptor, descriptorOfObject, header } from "../model/layout.ts";
+import { locationAt } from "../model/locations.ts";
 import { operationOf } from "../model/operations.ts";
 import { eraseOperation } from "./pairs/counting.ts";
 import { changeOf } from "./strong-counts.ts";
@@ -172,8 +173,7 @@ function moveToStack(
   const builder = new Builder(module).moveTo(fn.entry!.first!);
   const slot = builder.alloca(context.arrayType(context.i8, size), { align: header.align, name: allocation.name });
   const moveTo = (place: Instruction): void => {
-    const scope = fn.getMetadata("dbg");
-    builder.moveTo(place).debugLocation = place.debugLocation ?? (scope && module.diNode("DILocation", { scope }));
+    builder.moveTo(place).debugLocation = locationAt(place);
   };
   moveTo(allocation);
   builder.intrinsic("llvm.lifetime.start", [slot]);

@@ -1,7 +1,7 @@
 /** Walks along paths, and places for new instructions on edges. */
 import { intrinsicOf } from "@wyrm/analyses";
 import { hasCallAttribute } from "@wyrm/analyses/internal";
-import { type AnyCallInstruction, type BasicBlock, type Instruction, type IrFunction, isCall } from "@wyrm/ir-core";
+import { type BasicBlock, type Instruction, type IrFunction, isCall } from "@wyrm/ir-core";
 import { canRedirect, splitPredecessors } from "@wyrm/transforms/internal";
 
 /** Follow this path further, end it here, or give up the whole walk. */
@@ -102,11 +102,11 @@ export function placeOnEdge(source: BasicBlock, target: BasicBlock): Instruction
 /** Nothing may move in a function that `longjmp` comes back to, nor in one whose calls need a funclet's bundle. */
 export function hasIrregularFlow(fn: IrFunction): boolean {
   for (const at of fn.instructions()) {
-    if (at.isPad ? at.opcode !== "landingpad" : isCall(at) && returnsTwice(at)) return true;
+    if (at.isPad ? at.opcode !== "landingpad" : returnsTwice(at)) return true;
   }
   return false;
 }
 
-function returnsTwice(call: AnyCallInstruction): boolean {
-  return hasCallAttribute(call, "returns_twice") || intrinsicOf(call) === "llvm.eh.sjlj.setjmp";
+export function returnsTwice(at: Instruction): boolean {
+  return isCall(at) && (hasCallAttribute(at, "returns_twice") || intrinsicOf(at) === "llvm.eh.sjlj.setjmp");
 }

@@ -8,10 +8,12 @@
  * of the wrong type and a convention that cannot hold are errors. Cost: one walk of the module.
  */
 
+import { isDiscardable } from "@wyrm/analyses";
 import {
   type AnyCallInstruction,
   AttributeList,
   type Change,
+  constantAggregate,
   type FunctionType,
   type IrError,
   type IrFunction,
@@ -29,6 +31,7 @@ import {
   resultConvention,
   setResultConvention,
 } from "../model/conventions.ts";
+import { locationAt } from "../model/locations.ts";
 import {
   allOperations,
   attributesOf,
@@ -43,6 +46,8 @@ import { refusal } from "../model/refusal.ts";
 import { hasAnnotations, importAnnotations } from "./annotations.ts";
 import { mayHaveBeenRewritten } from "./optimized.ts";
 
+const KEPT = "llvm.compiler.used";
+
 export const rcImport: ModulePass = { name: "rc-import", unit: "module", run };
 
 /** Whether a module has reference-counting operations or conventions that are yet to be lowered. */
@@ -52,9 +57,16 @@ export function usesArc(module: Module): boolean {
   return module.functions.some((fn) => isUsed(fn) || hasConventions(fn)) || hasAnnotations(module);
 }
 
+/** Whether only import would show all of a module's conventions and operations. */
+export function hidesOwnership(module: Module): boolean {
+  const isInvoked = (fn: IrFunction): boolean => fn.users.some((user) => "opcode" in user && user.opcode === "invoke");
+  return hasAnnotations(module) || module.functions.some((fn) => operationNamed(fn.name) !== null && isInvoked(fn));
+}
+
 function run(module: Module, context: PassContext): Change {
   if (!usesArc(module)) return "none";
   for (const operation of allOperations) importDeclaration(module, operation);
+  keepOwnRuntime(module);
   context.count("annotations imported", importAnnotations(module));
   for (const fn of module.functions) {
     checkConventions(fn, fn.valueType, fn);
@@ -82,6 +94,20 @@ function importDeclaration(module: Module, operation: Operation): void {
   }
 }
 
+/** A later pass may call any operation, so simplification must neither delete a definition nor change its signature. */
+function keepOwnRuntime(module: Module): void {
+  const old = module.getGlobal(KEPT);
+  const kept = old?.kind === "variable" ? (old.initializer?.operands ?? []) : [];
+  const atRisk = allOperations
+    .flatMap(({ symbol, runtimeSymbol }) => [symbol, runtimeSymbol].flatMap((name) => module.getFunction(name) ?? []))
+    .filter((fn) => !fn.isDeclaration && isDiscardable(fn) && !kept.includes(fn));
+  if (atRisk.length === 0) return;
+  const entries = [...kept, ...atRisk];
+  const list = constantAggregate(module.context.arrayType(module.context.ptr, entries.length), entries);
+  old?.remove();
+  Object.assign(module.addVariable(KEPT, list.type, list), { linkage: "appending", section: "llvm.metadata" });
+}
+
 function importCalls(fn: IrFunction): void {
   let hasLostEdges = false;
   for (const call of fn.instructions()) {
@@ -93,6 +119,7 @@ function importCalls(fn: IrFunction): void {
       throw invalidAt(call, fn, `@${callee.name} must be called as ${callee.valueType}, in @${fn.name}`);
     }
     call.attributes = withoutFalseClaims(call.attributes);
+    call.debugLocation = locationAt(call);
     if (call.opcode !== "invoke") continue;
     invokeToCall(call);
     hasLostEdges = true;

@@ -26,7 +26,8 @@ export function repeatOperation(original: CallInstruction, reference: Value, bef
   const call = original.clone();
   call.setOperand(0, reference);
   call.attributes = AttributeList.empty.withSet("fn", original.attributes.fn);
-  if (call.tailKind === "musttail") call.tailKind = null;
+  // `tail` promises that the object is not on the stack.
+  if (call.tailKind === "musttail" || reference !== original.operands[0]) call.tailKind = null;
   call.insertBefore(before);
   return call;
 }

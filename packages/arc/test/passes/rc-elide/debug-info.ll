@@ -19,6 +19,25 @@ define internal void @callee(ptr %p) nounwind !dbg !4 {
   ret void
 }
 
+; So does the copy that a clone makes of a parameter that it now borrows.
+; CHECK-LABEL: define {{.*}} @keepOrDrop.borrowing(
+; CHECK:         nonshared_acquire(ptr %p), !dbg
+define void @lender(ptr "rc.borrowed" %p, i1 %keeps) nounwind {
+  %copy = call ptr @rc.copy(ptr %p)
+  call void @keepOrDrop(ptr "rc.owned" %copy, i1 %keeps)
+  ret void
+}
+
+define void @keepOrDrop(ptr "rc.owned" %p, i1 %keeps) nounwind !dbg !8 {
+  br i1 %keeps, label %keep, label %drop
+keep:
+  call void @sink(ptr "rc.owned" %p)
+  ret void
+drop:
+  call void @rc.destroy(ptr %p)
+  ret void
+}
+
 @Type = internal constant { ptr, ptr, ptr, i64 } { ptr @drop, ptr null, ptr null, i64 0 }
 
 define internal void @drop(ptr %object) nounwind !dbg !7 {
@@ -35,7 +54,11 @@ define internal void @drop(ptr %object) nounwind !dbg !7 {
 !5 = !DILocation(line: 2, scope: !3)
 !6 = !DILocation(line: 5, scope: !4)
 !7 = distinct !DISubprogram(name: "drop", file: !1, spFlags: DISPFlagDefinition, unit: !0)
+!8 = distinct !DISubprogram(name: "keepOrDrop", file: !1, spFlags: DISPFlagDefinition, unit: !0)
 
+declare ptr @rc.copy(ptr) nounwind
+declare void @rc.destroy(ptr) nounwind
+declare void @sink(ptr "rc.owned") nounwind
 declare ptr @rc.alloc(ptr, i64) nounwind
 declare ptr @rc.cast_untyped_to_nonshared(ptr) nounwind
 declare void @rc.nonshared_acquire(ptr) nounwind

@@ -28,6 +28,34 @@ define void @shownBefore() nounwind {
   ret void
 }
 
+; It may be shown it inside an aggregate, or by an atomic exchange.
+; CHECK-LABEL: define {{.*}} @shownInSlice(
+; CHECK:         nonshared_acquire
+define void @shownInSlice() nounwind {
+  %storage = call ptr @rc.alloc(ptr @Quiet, i64 32)
+  %fresh = call ptr @rc.cast_untyped_to_nonshared(ptr %storage)
+  %x = call ptr @rc.adopt(ptr %fresh)
+  %bytes = getelementptr i8, ptr %x, i64 16
+  %slice = insertvalue { ptr, i64 } { ptr null, i64 8 }, ptr %bytes, 0
+  %c = call ptr @rc.copy(ptr %x)
+  call void @eatThenRead(ptr "rc.owned" %c, { ptr, i64 } %slice)
+  call void @rc.destroy(ptr %x)
+  ret void
+}
+
+; CHECK-LABEL: define {{.*}} @shownByExchange(
+; CHECK:         nonshared_acquire
+define void @shownByExchange(ptr %board) nounwind {
+  %storage = call ptr @rc.alloc(ptr @Quiet, i64 32)
+  %fresh = call ptr @rc.cast_untyped_to_nonshared(ptr %storage)
+  %x = call ptr @rc.adopt(ptr %fresh)
+  atomicrmw xchg ptr %board, ptr %x seq_cst
+  %c = call ptr @rc.copy(ptr %x)
+  call void @eat(ptr "rc.owned" %c)
+  call void @rc.destroy(ptr %x)
+  ret void
+}
+
 ; So may a thread that a later call waits for.
 ; CHECK-LABEL: define {{.*}} @callAfter(
 ; CHECK:         nonshared_acquire
@@ -69,4 +97,5 @@ declare void @rc.destroy(ptr) nounwind
 declare void @unknown() nounwind
 declare void @see(ptr) nounwind
 declare void @eat(ptr "rc.owned") nounwind
+declare void @eatThenRead(ptr "rc.owned", { ptr, i64 }) nounwind
 declare i32 @printf(ptr, ...) nounwind
