@@ -143,8 +143,8 @@ class FunctionOptimizer {
     const counting: Counting = {
       changeOf,
       rootOf: (reference) => references.rootOf(reference),
-      // A unit that goes to the pool, or straight to the caller, must have been taken.
-      mayLower: (at) => mayLowerCounts(at) || runtimeNameOf(at) !== null,
+      // A unit that goes to the pool, to the caller or into a slot must have been taken.
+      mayLower: (at, root) => mayLowerCounts(at) || runtimeNameOf(at) !== null || references.stores(at, root),
       finishes: (at) => changeOf(at) > 0 || (runtimeNameOf(at) === null && alwaysContinues(at)),
     };
     const releases = [...this.releasesByRoot().values()];

@@ -81,6 +81,11 @@ export class References {
     return at.operands.some((operand) => this.dependsOn(operand, root));
   }
 
+  /** Whether an instruction may put an object in a slot, which takes a unit if it is strong. */
+  stores(at: Instruction, root: Value): boolean {
+    return at.opcode === "store" && this.dependsOn(at.value, root);
+  }
+
   private dependsOn(value: Value, root: Value): boolean {
     if (!this.dependents.has(root)) this.dependents.set(root, this.findDependents(root));
     return this.dependents.get(root)?.has(value) ?? true;

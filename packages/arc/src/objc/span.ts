@@ -16,8 +16,11 @@ export class Span {
   lowering: Instruction | null = null;
   /** One that needs the object after a count may have fallen, or that drains a pool. */
   obstacle: Instruction | null = null;
-  /** Whether the function's other units of the object stay as they are, and every path reaches a release. */
-  isPlain = true;
+  /** Whether some path never reaches a release. */
+  private isOpenEnded = false;
+  /** Whether the function may take another unit of the object in it, and whether it may hand one over. */
+  private mayTake = false;
+  private maySpend = false;
   private readonly root: Value;
   private readonly references: References;
   private readonly order: BlockOrder;
@@ -41,8 +44,8 @@ export class Span {
       for (const source of order.predecessorsOf(block))
         if (!span.left.has(source) && !span.extendTo(source)) return null;
     }
-    const isNested = [...span.starts].some((each) => span.passedRetains.has(each));
-    return isNested || span.releases.size === 0 ? null : span;
+    const overlapsItself = [...span.starts].some((each) => span.passedRetains.has(each));
+    return overlapsItself || span.releases.size === 0 ? null : span;
   }
 
   /**
@@ -51,9 +54,11 @@ export class Span {
    */
   get isGuarded(): boolean {
     const { root, references } = this;
+    // A unit taken in the span could pass for the guard, unless the guard is seen being taken and cannot be spent.
+    if (this.isOpenEnded || (this.mayTake && (this.maySpend || !this.isNested))) return false;
     const surpluses = new Map<BasicBlock, number>();
     const pending: [Instruction, number][] = [...this.releases].map((release) => [release.next!, 0]);
-    for (const [first, atFirst] of this.isPlain ? pending : []) {
+    for (const [first, atFirst] of pending) {
       let surplus = atFirst;
       for (let at: Instruction | null = first; at !== null && surplus >= 0; at = at.next) {
         if (at === root || this.hidesRetain(at) || ++this.steps > MOST_STEPS) return false;
@@ -68,7 +73,7 @@ export class Span {
         pending.push([target.first!, surplus]);
       }
     }
-    return this.isPlain;
+    return true;
   }
 
   private extendFrom(start: Instruction): boolean {
@@ -88,7 +93,7 @@ export class Span {
       const block = first.parent!;
       const targets = block.successors;
       if (targets.length === 0 && block.last!.opcode !== "unreachable") return false;
-      this.isPlain &&= targets.length > 0;
+      this.isOpenEnded ||= targets.length === 0;
       this.left.add(block);
       for (const target of targets) {
         const known = this.entered.get(target);
@@ -117,13 +122,17 @@ export class Span {
 
   /** A unit taken under another name could pass for a guard. That is no concern if the guard is seen being taken. */
   private hidesRetain(at: Instruction): boolean {
-    return this.references.retainsAlias(at, this.root) && ![...this.starts].every((start) => this.followsRetain(start));
+    return this.references.retainsAlias(at, this.root) && !this.isNested;
+  }
+
+  private get isNested(): boolean {
+    return [...this.starts].every((start) => this.followsRetain(start));
   }
 
   private followsRetain(start: Instruction): boolean {
     for (let at = start.previous; at !== null && ++this.steps <= MOST_STEPS; at = at.previous) {
       const held = this.references.heldBy(at, this.root);
-      if (held !== 0 || mayLowerCounts(at)) return held > 0;
+      if (held !== 0 || mayLowerCounts(at) || this.references.stores(at, this.root)) return held > 0;
     }
     return false;
   }
@@ -136,8 +145,9 @@ export class Span {
   private pass(at: Instruction, isLowered: boolean): boolean {
     const { root, references } = this;
     if (this.isOwn(at, "retain")) this.passedRetains.add(at);
-    if (references.heldBy(at, root) > 0 || this.hidesRetain(at)) this.isPlain = false;
     const isUse = references.needs(at, root);
+    if (references.heldBy(at, root) > 0 || this.hidesRetain(at)) this.mayTake = true;
+    else if (isUse || references.stores(at, root)) this.maySpend = true;
     if (isUse) this.use ??= at;
     if ((isUse && isLowered) || runtimeNameOf(at) === "autoreleasePoolPop") this.obstacle ??= at;
     if (!mayLowerCounts(at)) return isLowered;

@@ -104,6 +104,23 @@ define void @outer_unit_is_consumed(ptr %x) {
   ret void
 }
 
+; The last release looks like a guard, but its unit is taken only after the first has been spent.
+; CHECK-LABEL: @guard_taken_late(
+; CHECK-NEXT: @llvm.objc.retain(ptr %x)
+; CHECK-NEXT: @llvm.objc.retain(ptr %x)
+; CHECK-NEXT: @consume(ptr %x)
+define void @guard_taken_late(ptr %x) {
+  call ptr @llvm.objc.retain(ptr %x)
+  call ptr @llvm.objc.retain(ptr %x)
+  call void @consume(ptr %x)
+  call ptr @llvm.objc.retain(ptr %x)
+  call void @unknown()
+  call void @use(ptr %x)
+  call void @llvm.objc.release(ptr %x), !clang.imprecise_release !{}
+  call void @llvm.objc.release(ptr %x), !clang.imprecise_release !{}
+  ret void
+}
+
 ; CHECK-LABEL: @two_retains_one_release(
 ; CHECK-NOT: @llvm.objc
 ; CHECK: ret void
