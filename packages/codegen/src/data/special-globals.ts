@@ -33,9 +33,13 @@ function globalBehind(constant: Constant | null): GlobalValue | null {
   return isGlobal(inner) ? inner : null;
 }
 
-/** What the linker must keep although nothing mentions it. */
+export const hasMetadata = (global: GlobalValue, kind: string): boolean =>
+  "getMetadata" in global && global.getMetadata(kind) !== null;
+
+/** What the linker must keep although nothing mentions it. What is `!associated` with another global may always stay. */
 export function retainedGlobals(module: Module): Set<GlobalValue | null> {
-  return new Set(elementsOf(module, "llvm.used").map(globalBehind));
+  const associated = [...module.variables, ...module.functions].filter((global) => hasMetadata(global, "associated"));
+  return new Set([...elementsOf(module, "llvm.used").map(globalBehind), ...associated]);
 }
 
 /** By rising priority, and within one priority in the module's order. */
@@ -51,13 +55,19 @@ export function structorsOf(module: Module, name: "llvm.global_ctors" | "llvm.gl
   return structors.sort((a, b) => a.priority - b.priority);
 }
 
-/** Whether the module has this flag with a value other than 0. */
-export function hasModuleFlag({ namedMetadata }: Module, name: string): boolean {
-  return (namedMetadata.get("llvm.module.flags") ?? []).some((flag) => {
+/** The value of a module flag that is a string or an integer, as text. */
+export function moduleFlag({ namedMetadata }: Module, name: string): string | null {
+  for (const flag of namedMetadata.get("llvm.module.flags") ?? []) {
     const [, key, value] = flag.kind === "tuple" ? flag.elements : [];
-    return key === name && typeof value === "object" && value?.kind === "int" && value.compact !== 0;
-  });
+    if (key !== name) continue;
+    if (typeof value === "string") return value;
+    if (value?.kind === "int") return `${value.compact}`;
+  }
+  return null;
 }
+
+/** Whether the module has this flag with a value other than 0. */
+export const hasModuleFlag = (module: Module, name: string): boolean => (moduleFlag(module, name) ?? "0") !== "0";
 
 /** Something about a global that we cannot compile. */
 export function unsupportedIn(global: GlobalValue, problem: string): IrError {

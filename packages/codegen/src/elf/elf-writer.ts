@@ -13,7 +13,7 @@ const TYPES = {
 };
 const FLAGS: Readonly<Record<string, number>> = {
   ...{ w: 0x1, a: 0x2, x: 0x4, M: 0x10, S: 0x20 },
-  ...{ I: 0x40, G: 0x200, T: 0x400, R: 0x200000 },
+  ...{ I: 0x40, G: 0x200, T: 0x400, R: 0x200000, e: 0x80000000 },
 };
 const FILE_HEADER_SIZE = 64;
 const SECTION_HEADER_SIZE = 64;
@@ -194,7 +194,7 @@ function writeSectionHeader(out: ByteWriter, header: Header, nameOffset: number)
   for (const letter of header.flags) flags |= FLAGS[letter]!;
   out.u32(nameOffset);
   out.u32(TYPES[header.type]);
-  out.u64(flags);
+  out.u64(flags >>> 0);
   out.u64(0); // address
   out.u64(header.offset);
   out.u64(header.size);

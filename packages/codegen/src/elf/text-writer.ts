@@ -173,6 +173,10 @@ export class TextWriter extends ObjectWriter<TextSection> {
   }
 
   finish(): Uint8Array {
+    for (const name of this.symbols.ambiguousNames) {
+      const problem = `assembly text cannot tell the local ${quoteString(name)} from the library function of that name`;
+      throw new IrError("unsupported", null, problem);
+    }
     for (const [field, { symbol, addend, minus }] of this.stubFields) {
       const value = this.nameOf(symbol) + signed(Number(addend) + field.offset - (minus as ObjectSymbol).offset);
       (field.section as TextSection).line(`\t.reloc\t${this.nameOf(field)}, ${this.target.viaStubName}, ${value}`);

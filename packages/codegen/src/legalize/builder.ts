@@ -100,7 +100,7 @@ export class Builder extends LowWriter {
     let index = this.symbolIndexes.get(symbol);
     if (index === undefined) {
       const global = typeof symbol === "string" ? this.module.getGlobal(symbol) : null;
-      index = global === null ? this.fn.symbols.push(symbol) - 1 : this.symbolIndex(global);
+      index = global === null || global.hasLocalLinkage ? this.fn.symbols.push(symbol) - 1 : this.symbolIndex(global);
       this.symbolIndexes.set(symbol, index);
     }
     return index;

@@ -10,6 +10,15 @@ import { unsupported } from "./unsupported.ts";
 
 export type AnyCall = CallInstruction | InvokeInstruction;
 
+/** IR from before the attribute `returns_twice` left these to be known by name. */
+const RETURNS_TWICE = /^_{0,2}((sig|q)?setjmp|savectx|vfork|getcontext)$/;
+
+/** What the callee is counts even if the call gives it another type. */
+function returnsTwice({ attributes, callee }: AnyCall): boolean {
+  if (attributes.fn.has("returns_twice")) return true;
+  return callee.kind === "function" && (callee.attributes.fn.has("returns_twice") || RETURNS_TWICE.test(callee.name));
+}
+
 export class CallPlan {
   readonly signature: Signature;
   readonly shapes: Shape[] = [];
@@ -33,7 +42,7 @@ export class CallPlan {
     this.functionType = functionType;
     this.result = cx.shapeOf(call);
     this.resultFlags = flagsOf(attributes.result) | flagsOf(declared.result);
-    this.returnsTwice = attributes.fn.has("returns_twice") || declared.fn.has("returns_twice");
+    this.returnsTwice = returnsTwice(call);
     const results = passedTypes(cx, this.result);
     this.isDemoted = !b.target.canReturn(results, callingConvention);
 

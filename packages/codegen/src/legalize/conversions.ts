@@ -75,8 +75,9 @@ export function realToInteger(source: Real, bits: number, isSigned: boolean): In
   const convert = ({ value }: Real): Int => Int.of(b, b.emit(Op.FToS, type, value, 0, 0, format.type));
   if (isSigned || bits < 64) return convert(x).resize(bits);
   const limit = x.like(2 ** 63);
-  const [small, large] = [convert(x), convert(x.arithmetic(Op.FSub, limit)).xor(1n << 63n)];
-  return x.compare(FloatCondition.Olt, limit).pick(small, large);
+  // The subtraction is exact either way, so only the conversion can raise an exception.
+  const isLarge = x.compare(FloatCondition.Oge, limit);
+  return convert(x.arithmetic(Op.FSub, isLarge.pick(limit, x.like(0)))).xor(isLarge.resize(64).shl(63));
 }
 
 function realToWideInteger(x: Real, bits: number): Int {

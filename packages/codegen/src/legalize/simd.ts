@@ -47,24 +47,35 @@ export class Simd {
   /** The scalars that a vector was built from. They let a chain of lane-wise operations skip the vectors between. */
   private readonly sources = new Map<LowValue, Pieces>();
   private isMissingOperation = false;
+  private isSuspended = false;
 
   constructor(b: Builder) {
     this.b = b;
   }
 
   reset(): void {
+    this.isSuspended = false;
     if (this.sources.size > 0) this.sources.clear();
     if (this.maskOrigins.size > 0) this.maskOrigins.clear();
   }
 
   /** The result of `expand`, or null if it gave up or needed something that the target lacks. */
   attempt<T>(expand: () => T | null): T | null {
+    if (this.isSuspended) return null;
     const outer = this.isMissingOperation;
     this.isMissingOperation = false;
     const result = expand();
     const hasFailed = this.isMissingOperation;
     this.isMissingOperation = outer;
     return hasFailed ? null : result;
+  }
+
+  /** Runs `expand` with every attempt failing, so that nothing is computed in the spare lanes of a vector. */
+  laneByLane<T>(expand: () => T): T {
+    this.isSuspended = true;
+    const result = expand();
+    this.isSuspended = false;
+    return result;
   }
 
   /** Fails the current attempt unless the target has an operation. */

@@ -70,10 +70,10 @@ export class ModuleData<S extends Section> {
   }
 
   sectionOf(global: GlobalVariable | IrFunction, kind: SectionKind): S {
-    const { comdat, section } = global;
+    const { comdat } = global;
     if (comdat !== null && comdat.selection !== "any" && comdat.selection !== "nodeduplicate")
       throw unsupportedIn(global, `ELF has no comdat of the kind '${comdat.selection}'`);
-    return this.writer.section(this.retained.has(global) ? retained(kind, section !== "") : kind, comdat);
+    return this.writer.section(this.retained.has(global) ? retained(kind) : kind, comdat);
   }
 
   appendConstant(section: Section, constant: Constant, owner: GlobalValue): void {

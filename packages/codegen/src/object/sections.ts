@@ -5,10 +5,12 @@ import type { ObjectSymbol } from "./symbols.ts";
 export interface SectionKind {
   readonly name: string;
   readonly type: "progbits" | "nobits" | "note" | "init_array" | "fini_array" | "preinit_array" | "unwind";
-  /** An assembler's letters: allocated, writable, executable, Mergeable, Strings, Thread-local, Retained. */
+  /** An assembler's letters: allocated, writable, executable, Mergeable, Strings, Thread-local, Retained, excluded. */
   readonly flags: string;
   /** The size of the entries that a linker may merge. */
   readonly entrySize?: number;
+  /** Whether the module asked for this name. */
+  readonly hasOwnName?: boolean;
 }
 
 /** A section, which grows only at its end. */

@@ -1,6 +1,6 @@
 import { type GlobalValue, IrError, type Module } from "@wyrm/ir-core";
 import { quoteName } from "@wyrm/ir-core/internal";
-import { hasModuleFlag, isDefinedHere, unsupportedIn } from "../data/special-globals.ts";
+import { hasMetadata, hasModuleFlag, isDefinedHere, isSpecial, unsupportedIn } from "../data/special-globals.ts";
 import type { Section } from "./sections.ts";
 
 export type SymbolType = "notype" | "object" | "function" | "tls_object" | "gnu_indirect_function";
@@ -54,6 +54,8 @@ export class SymbolTable {
   private readonly module: Module;
   private readonly byGlobal = new Map<GlobalValue, ObjectSymbol>();
   private readonly byName = new Map<string, ObjectSymbol>();
+  /** Library functions whose names local symbols have too. */
+  private readonly shadowed = new Map<string, ObjectSymbol>();
   private readonly isForExecutable: boolean;
   private readonly isForLibrary: boolean;
 
@@ -67,27 +69,37 @@ export class SymbolTable {
     let symbol = this.byGlobal.get(global);
     if (symbol === undefined) {
       if (global.linkage === "private") symbol = this.describe(this.temporary(global.name), global);
-      else if (global.name !== "") symbol = this.named(linkerNameOf(global.name));
+      else if (global.name !== "") symbol = this.spelled(linkerNameOf(global.name));
       else symbol = this.describe(this.temporary(this.module.freeName(`__unnamed_${this.all.length}`)), global);
       this.byGlobal.set(global, symbol);
     }
     return symbol;
   }
 
-  /** The symbol that the linker knows by this name. If the module has none, it is another object's. */
+  /** What other objects know by this name. It is never a local symbol, which may mean anything. */
   named(name: string): ObjectSymbol {
+    const symbol = this.spelled(name);
+    if (!symbol.isLocal) return symbol;
+    if (!this.shadowed.has(name)) this.shadowed.set(name, imported(this.temporary(name)));
+    return this.shadowed.get(name)!;
+  }
+
+  /** The names that `named` has given to a second symbol. */
+  get ambiguousNames(): string[] {
+    return [...this.shadowed.keys()];
+  }
+
+  /** The module's symbol of this name, or else another object's. */
+  private spelled(name: string): ObjectSymbol {
     let symbol = this.byName.get(name);
     if (symbol !== undefined) return symbol;
     symbol = this.temporary(name);
     this.byName.set(name, symbol);
     const global = this.globalNamed(name);
-    if (global !== null) return this.describe(symbol, global);
-    symbol.binding = "global";
-    symbol.needsGot = true;
-    return symbol;
+    return global === null ? imported(symbol) : this.describe(symbol, global);
   }
 
-  /** As `named`, but only if that symbol has been asked for. */
+  /** The symbol of this name, local or not, if it has been asked for. */
   find(name: string): ObjectSymbol | undefined {
     return this.byName.get(name);
   }
@@ -116,6 +128,8 @@ export class SymbolTable {
     if (linkage !== "private" && (symbol.name === "" || symbol.name.includes("\0")))
       throw unsupportedIn(global, "an object file cannot hold this name");
     const isDefined = isDefinedHere(global);
+    if (isDefined && global.kind === "variable" && isSpecial(global))
+      throw unsupportedIn(global, "a variable that only speaks to the compiler has no address");
     if (hasLocalLinkage) symbol.binding = linkage === "private" ? "temporary" : "local";
     else symbol.binding = WEAK_LINKAGES.has(linkage) ? "weak" : "global";
     symbol.visibility = visibility;
@@ -123,7 +137,8 @@ export class SymbolTable {
     // `dso_local` on a declaration may count on a copy relocation. A linker turns a needless load back into `lea`.
     const isNear =
       hasLocalLinkage || visibility !== "default" || (global.isDsoLocal && isDefined && !this.isForLibrary);
-    symbol.needsGot = !isNear || linkage === "extern_weak" || global.kind === "ifunc";
+    const isAbsolute = !isDefined && hasMetadata(global, "absolute_symbol");
+    symbol.needsGot = !isNear || isAbsolute || linkage === "extern_weak" || global.kind === "ifunc";
     if (global.threadLocal === "localexec" || (global.threadLocal !== null && this.isForExecutable && isDefined))
       symbol.threadLocalModel = "localexec";
     else if (global.threadLocal !== null)
@@ -131,6 +146,12 @@ export class SymbolTable {
         global.threadLocal === "initialexec" || this.isForExecutable ? "initialexec" : "generaldynamic";
     return symbol;
   }
+}
+
+function imported(symbol: ObjectSymbol): ObjectSymbol {
+  symbol.binding = "global";
+  symbol.needsGot = true;
+  return symbol;
 }
 
 function typeOf(global: GlobalValue): SymbolType {

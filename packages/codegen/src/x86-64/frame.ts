@@ -129,7 +129,8 @@ export class Frame {
     this.spillOffset = alignUp(this.outgoingBytes, spillAlignment);
     this.savedFloatsOffset = alignUp(this.spillOffset + spillBytes, 8);
     const used = this.placeSlots(this.savedFloatsOffset + 16 * bitCount(this.savedFloats));
-    if (used > MAX_FRAME_BYTES) refuse(this.source, "a stack frame of 2 GiB or more");
+    if (used + this.layout.stackBytes + this.align > MAX_FRAME_BYTES)
+      refuse(this.source, "a stack frame of 2 GiB or more");
 
     const isLeaf = !this.makesCalls && !this.isDynamic && !this.isRealigned;
     const size = used === 0 && isLeaf ? 0 : alignUp(this.pushedBytes + used, 16) - this.pushedBytes;

@@ -1,6 +1,7 @@
 /** What x86-64 code generation refuses beyond the legaliser: other targets, and requests that it would otherwise ignore. */
 import { callingConventions, IrError, type IrFunction, type Module, type Type } from "@wyrm/ir-core";
 import { quoteName } from "@wyrm/ir-core/internal";
+import { hasMetadata, moduleFlag } from "../data/special-globals.ts";
 import { PartFlag, type Signature } from "../low/signature.ts";
 import { isKnownConvention } from "./abi.ts";
 
@@ -27,6 +28,26 @@ export function refuseOtherTarget({ targetTriple, dataLayout, origin }: Module):
   if (dataLayout.isBigEndian || dataLayout.pointerBits() !== 64) {
     const at = origin.locate(origin.declarationOffsets.get("datalayout") ?? -1);
     throw new IrError("unsupported", at, `the data layout '${dataLayout.text}' cannot be compiled for x86-64`);
+  }
+}
+
+/** Module flags that change the stack or its guard, each with the one value that we compile. */
+const USUAL_FLAGS = new Map([
+  ["override-stack-alignment", "16"],
+  ["stack-protector-guard", "tls"],
+  ["stack-protector-guard-reg", "fs"],
+  ["stack-protector-guard-offset", "40"],
+  ["stack-protector-guard-symbol", ""],
+]);
+
+export function refuseModuleFlags(module: Module): void {
+  for (const [name, usual] of USUAL_FLAGS) {
+    if ((moduleFlag(module, name) ?? usual) === usual) continue;
+    throw new IrError(
+      "unsupported",
+      module.origin.locate(-1),
+      `the module flag "${name}" cannot be compiled for x86-64`,
+    );
   }
 }
 
@@ -59,7 +80,7 @@ const INERT_VALUES = new Map([
   ["use-soft-float", "false"],
 ]);
 const REFUSED_KEYWORDS = new Set(["safestack", "shadowcallstack", "speculative_load_hardening", "fn_ret_thunk_extern"]);
-const REFUSED_FEATURE = /(?:^|,)(-sse2?|\+soft-float|\+retpoline[\w-]*|\+lvi-[\w-]+)(?:,|$)/;
+const REFUSED_FEATURE = /(?:^|,)(-sse2?|\+soft-float|\+retpoline[\w-]*|\+(?:lvi|harden-sls|reserve)-[\w-]+)(?:,|$)/;
 
 function holdsWideVector(type: Type, fn: IrFunction): boolean {
   if (type.kind === "vector") return fn.module.dataLayout.storeSize(type) > 16;
@@ -81,6 +102,7 @@ function passesWideVectors(fn: IrFunction): boolean {
 }
 
 export function refuseAttributes(fn: IrFunction): void {
+  if (hasMetadata(fn, "kcfi_type")) refuse(fn, "the metadata !kcfi_type");
   for (const item of fn.attributes.fn.items) {
     if (item.kind !== "string") {
       if (REFUSED_KEYWORDS.has(item.name)) refuse(fn, `the attribute '${item.name}'`);

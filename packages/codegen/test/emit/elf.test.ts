@@ -55,7 +55,7 @@ const MODULE = String.raw`
 `;
 
 function body(asm, fn) {
-  const symbol = (name) => asm.symbols.named(name);
+  const symbol = (name) => asm.symbols.of(fn.module.getGlobal(name));
   if (fn.name === "choose") {
     asm.emit(form("lea r64, m"), RAX, asm.atSymbol(symbol("unseenAnswer")));
   } else if (fn.name === "sumPerThread") {

@@ -12,3 +12,10 @@ for (const name of readdirSync(folder)) {
     });
   }
 }
+
+testWithTools("cc")("setjmp is known without its attribute, and when called with another type", () => {
+  const text = readFileSync(new URL("setjmp.ll", folder), "utf8")
+    .replaceAll(" returns_twice", "")
+    .replace("@_setjmp(ptr)", "@_setjmp(...)");
+  for (const level of levels) expect(linkAndRun(compiled(text, level)).status).toBe(0);
+});

@@ -1,4 +1,4 @@
-import type { Flag, Type, Value } from "@wyrm/ir-core";
+import type { AttributeList, Flag, Type, Value } from "@wyrm/ir-core";
 import type { Parts } from "../builder.ts";
 import { mapLanes } from "../lanes.ts";
 import type { Lowering } from "../lowering.ts";
@@ -7,6 +7,7 @@ import type { Forms } from "../operations.ts";
 /** What an expansion may ask of the call. */
 export interface IntrinsicCall {
   readonly type: Type;
+  readonly attributes: AttributeList;
   hasFlag(flag: Flag): boolean;
 }
 

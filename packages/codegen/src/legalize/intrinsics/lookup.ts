@@ -1,13 +1,13 @@
 import type { Opcode, Predicate, Value } from "@wyrm/ir-core";
 import { findIntrinsic, isTargetIntrinsic, opcodes, quoteName } from "@wyrm/ir-core/internal";
-import { Op } from "../../low/opcodes.ts";
-import { Ty } from "../../low/types.ts";
+
 import { lowerOperation } from "../operations.ts";
 import { unsupported } from "../unsupported.ts";
 import type { Expansion, Expansions } from "./expansion.ts";
 import { maskedIntrinsics } from "./masked.ts";
 import { numericIntrinsics } from "./numeric.ts";
 import { predicatedIntrinsics } from "./predicated.ts";
+import { constrained, strictIntrinsics } from "./strict.ts";
 import { systemIntrinsics } from "./system.ts";
 import { vectorIntrinsics } from "./vectors.ts";
 
@@ -38,7 +38,7 @@ function derivedExpansion(name: string): Expansion | null {
     // The lanes that the mask and the length switch off may hold anything, so those two operands are dropped.
     return expand && ((cx, call, ...operands) => expand(cx, call, ...operands.slice(0, -2)));
   }
-  const expand = ordinary(member === "fcmps" ? "fcmp" : member);
+  const expand = strictIntrinsics[member] ?? ordinary(member);
   return expand && constrained(expand);
 }
 
@@ -57,15 +57,6 @@ function instruction(opcode: Opcode): Expansion {
   return (cx, { type }, ...all) => {
     const predicate = all[2]?.kind === "metadata" ? (all[2].content as Predicate) : null;
     return lowerOperation(cx, { opcode, type, operands: withoutMetadata(all), predicate });
-  };
-}
-
-/** The ordinary operation, kept in its place even if nothing uses it, since it reads and sets the processor's state. */
-function constrained(expand: Expansion): Expansion {
-  return (cx, call, ...operands) => {
-    const parts = expand(cx, call, ...operands);
-    for (const part of parts) cx.b.emit(Op.Keep, Ty.Void, part);
-    return parts;
   };
 }
 
