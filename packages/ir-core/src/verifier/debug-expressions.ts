@@ -24,7 +24,8 @@ const Op = {
 
 let argumentCounts: Map<number | bigint | undefined, number> | null = null;
 
-function argumentCountOf(operation: number | bigint): number | undefined {
+/** Undefined for an operation that LLVM does not allow. */
+export function dwarfArgumentCountOf(operation: number | bigint): number | undefined {
   if (operation >= Op.reg0 && operation <= Op.breg31) return operation >= Op.breg0 ? 1 : 0;
   argumentCounts ??= new Map(
     allowed.flatMap((names, count) =>
@@ -37,7 +38,7 @@ function argumentCountOf(operation: number | bigint): number | undefined {
 export function expressionProblem({ elements }: DIExpression): Problem {
   for (let at = 0, next = 0; at < elements.length; at = next) {
     const operation = elements[at]!;
-    const count = argumentCountOf(operation);
+    const count = dwarfArgumentCountOf(operation);
     next = at + 1 + (count ?? 0);
     let flaw: Problem = null;
     if (count === undefined) flaw = "is not an operation that LLVM allows";
@@ -79,7 +80,7 @@ export function isEntryValue({ elements }: DIExpression): boolean {
 /** What is wrong with the expression's fragment, if it has one, as part of a variable of `variableBits`. */
 export function fragmentProblem({ elements }: DIExpression, variableBits: number): Problem {
   let at = 0;
-  while (at < elements.length && elements[at] !== Op.fragment) at += 1 + (argumentCountOf(elements[at]!) ?? 0);
+  while (at < elements.length && elements[at] !== Op.fragment) at += 1 + (dwarfArgumentCountOf(elements[at]!) ?? 0);
   if (variableBits === 0 || at + 2 >= elements.length) return null;
   const offset = Number(elements[at + 1]);
   const size = Number(elements[at + 2]);

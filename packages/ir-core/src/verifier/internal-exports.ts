@@ -1,4 +1,5 @@
 export { attachmentChecker } from "./attachments.ts";
+export { dwarfArgumentCountOf } from "./debug-expressions.ts";
 export { type Dominance, dominanceOf, type Edges } from "./dominator-tree.ts";
 export { unlistedUseBy } from "./heaps.ts";
 export { operationProblem } from "./operations.ts";

@@ -1,5 +1,6 @@
 /** Taking a `DIExpression` apart into its operations. */
 import { type DIExpression, dwarf } from "@wyrm/ir-core";
+import { dwarfArgumentCountOf } from "@wyrm/ir-core/internal";
 
 /** An opcode and its arguments. */
 export type Operation = readonly (number | bigint)[];
@@ -7,7 +8,6 @@ export type Operation = readonly (number | bigint)[];
 export const DW_OP = {
   deref: 0x06,
   constu: 0x10,
-  consts: 0x11,
   and: 0x1a,
   div: 0x1b,
   minus: 0x1c,
@@ -18,48 +18,17 @@ export const DW_OP = {
   shr: 0x25,
   shra: 0x26,
   xor: 0x27,
-  breg0: 0x70,
-  breg31: 0x8f,
-  regx: 0x90,
-  bregx: 0x92,
-  deref_size: 0x94,
   stack_value: 0x9f,
   fragment: 0x1000,
   convert: 0x1001,
-  tag_offset: 0x1002,
-  entry_value: 0x1003,
   arg: 0x1005,
-  extract_bits_sext: 0x1006,
-  extract_bits_zext: 0x1007,
 } as const;
-
-function argumentCountOf(opcode: number | bigint): number {
-  switch (opcode) {
-    case DW_OP.bregx:
-    case DW_OP.fragment:
-    case DW_OP.convert:
-    case DW_OP.extract_bits_sext:
-    case DW_OP.extract_bits_zext:
-      return 2;
-    case DW_OP.constu:
-    case DW_OP.consts:
-    case DW_OP.plus_uconst:
-    case DW_OP.regx:
-    case DW_OP.deref_size:
-    case DW_OP.tag_offset:
-    case DW_OP.entry_value:
-    case DW_OP.arg:
-      return 1;
-    default:
-      return opcode >= DW_OP.breg0 && opcode <= DW_OP.breg31 ? 1 : 0;
-  }
-}
 
 /** The operations of an expression, and apart from them the fragment that ends it, or an empty list. */
 export function operationsOf({ elements }: DIExpression): { operations: Operation[]; fragment: Operation } {
   const operations: Operation[] = [];
   for (let at = 0; at < elements.length; at += operations.at(-1)!.length) {
-    operations.push(elements.slice(at, at + 1 + argumentCountOf(elements[at]!)));
+    operations.push(elements.slice(at, at + 1 + (dwarfArgumentCountOf(elements[at]!) ?? 0)));
   }
   const fragment = operations.at(-1)?.[0] === DW_OP.fragment ? operations.pop()! : [];
   return { operations, fragment };
