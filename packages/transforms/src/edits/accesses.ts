@@ -30,6 +30,14 @@ export function plainDestinationOf(call: Instruction): Location | null {
     : location;
 }
 
+/**
+ * Whether a store of the bytes that an earlier access found or left adds nothing to it. With another `!tbaa` tag it
+ * gives them a new type, and it alone keeps the accesses of the old type before those of the new.
+ */
+export function keepsTypeOf(earlier: Instruction, store: Instruction): boolean {
+  return earlier.getMetadata("tbaa") === store.getMetadata("tbaa");
+}
+
 /** The uses of an `alloca` and of the addresses within it, other than to compute such an address. */
 export function finalUsesOf(slot: AllocaInstruction): Use[] {
   const uses: Use[] = [];

@@ -20,7 +20,7 @@ import {
   isCall,
   type PassContext,
 } from "@wyrm/ir-core";
-import { finalUsesOf, isLifetimeMarker, WriteFinder } from "../edits/accesses.ts";
+import { finalUsesOf, isLifetimeMarker, keepsTypeOf, WriteFinder } from "../edits/accesses.ts";
 import { eraseWithOperands } from "../edits/erase.ts";
 import { Explanation, hasStatedFacts } from "../edits/explanations.ts";
 import { Observers, plainWriteOf } from "./dse/observers.ts";
@@ -92,6 +92,7 @@ function restoresLoad(store: Instruction, location: Location, finder: WriteFinde
   if (store.opcode !== "store") return false;
   const load = store.value;
   if (load.kind !== "instruction" || load.opcode !== "load" || !isSimpleAccess(load)) return false;
+  if (load.pointer !== store.pointer || !keepsTypeOf(load, store)) return false;
   // A write of another type in between would be undone by this store, so its `!tbaa` proves nothing.
-  return load.pointer === store.pointer && finder.isUnchanged({ ...location, access: null }, load, store);
+  return finder.isUnchanged({ ...location, access: null }, load, store);
 }

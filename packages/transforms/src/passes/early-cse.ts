@@ -32,6 +32,7 @@ import type {
   StoreInstruction,
   Value,
 } from "@wyrm/ir-core";
+import { keepsTypeOf } from "../edits/accesses.ts";
 import { erase, replaceAndErase } from "../edits/erase.ts";
 import { Explanation, hasStatedFacts, writersBefore } from "../edits/explanations.ts";
 import { mergeFacts } from "../edits/facts.ts";
@@ -123,7 +124,7 @@ class Generations implements MemoryTracker {
 
   private visitStore(store: StoreInstruction): void {
     const earlier = this.currentAccessLike(store);
-    if (earlier !== null && contentOf(earlier) === store.value) {
+    if (earlier !== null && contentOf(earlier) === store.value && keepsTypeOf(earlier, store)) {
       erase(store);
       this.numbering.note("stores of the same value removed");
       return;
