@@ -18,6 +18,7 @@ import {
   type Value,
 } from "@wyrm/ir-core";
 import { createInstruction, valueName } from "@wyrm/ir-core/internal";
+import { isPlainBytes } from "../../edits/coerce.ts";
 import { replaceAndErase } from "../../edits/erase.ts";
 import { Explanation, hasStatedFacts } from "../../edits/explanations.ts";
 import { mergeLocations } from "../../edits/facts.ts";
@@ -107,7 +108,7 @@ function promote(group: readonly Access[], exits: readonly BasicBlock[], summary
   const sinksStores =
     exits.length > 0 &&
     (certain === undefined
-      ? isOwnSlot(anchor.pointer, tools) && !others("mayModify", bare) && !others("mayRead", bare)
+      ? mayStoreBack(anchor, tools) && !others("mayModify", bare) && !others("mayRead", bare)
       : !others("mayRead", described));
   if (!sinksStores) remarkOnObstacle("keeps its stores", "reads");
   if ((!sinksStores && stores.length === group.length) || !summary.spend(loop.blocks.length)) return false;
@@ -147,8 +148,13 @@ function promote(group: readonly Access[], exits: readonly BasicBlock[], summary
   return true;
 }
 
-/** Outside its lifetime a slot may share its bytes with another. */
-function isOwnSlot(pointer: Value, { aliases, layout }: Tools): boolean {
+/**
+ * Whether storing what was loaded goes unnoticed. An `i1` or a struct would lose its padding, and outside its lifetime
+ * a slot may share its bytes with another.
+ */
+function mayStoreBack(access: Access, { aliases, layout }: Tools): boolean {
+  const { pointer } = access;
+  if (typeOf(access).kind !== "pointer" && !isPlainBytes(typeOf(access), layout)) return false;
   const { base } = constantOffsetOf(pointer, layout);
   if (base.kind !== "instruction" || base.opcode !== "alloca" || base.parent!.previous !== null) return false;
   return base.useCount <= MAX_SLOT_USES && aliases.isPrivate(pointer) && !hasLifetimeMarkers(base);
