@@ -12,6 +12,9 @@ import { destinationFor } from "../../edits/cfg.ts";
 import { simplifyInstruction } from "../../simplify/simplify.ts";
 import type { CallSite } from "./legality.ts";
 
+/** The frame is paid for even if the call never runs, so a larger `alloca` of a variable count stays dynamic. */
+const MAX_FIXED_BYTES = 65_536;
+
 export class Specialization {
   readonly callee: IrFunction;
   /** The reachable blocks, each after those that dominate it. */
@@ -49,7 +52,10 @@ export class Specialization {
 
   /** Whether an alloca can become a fixed part of the caller's frame. */
   isStatic(alloca: AllocaInstruction): boolean {
-    return alloca.parent === this.callee.entry && this.resolve(alloca.count).kind === "int" && !alloca.isInAlloca;
+    const count = this.resolve(alloca.count);
+    if (alloca.parent !== this.callee.entry || count.kind !== "int" || alloca.isInAlloca) return false;
+    if (count === alloca.count) return true;
+    return this.callee.module.dataLayout.allocSize(alloca.allocatedType) * Number(count.unsigned) <= MAX_FIXED_BYTES;
   }
 
   private fold(instruction: Instruction): void {
