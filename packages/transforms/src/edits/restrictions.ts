@@ -5,18 +5,9 @@
  */
 import { destinationOf, intrinsicOf, mayReadMemory, mayWriteMemory } from "@wyrm/analyses";
 import { capturesOf, objectsOf } from "@wyrm/analyses/internal";
-import {
-  type Argument,
-  type BasicBlock,
-  Builder,
-  type Instruction,
-  isCall,
-  type MetadataNode,
-  MetadataValue,
-  type Value,
-} from "@wyrm/ir-core";
+import { type Argument, type BasicBlock, type Instruction, isCall, type MetadataNode, type Value } from "@wyrm/ir-core";
 import { valueName } from "@wyrm/ir-core/internal";
-import { addScopes, SCOPE_DECLARATION, selfReferring } from "./scopes.ts";
+import { addScopes, declareScope, selfReferring } from "./scopes.ts";
 
 /** Each costs a walk of the function, and a place in most of its lists of scopes. */
 export const MAX_RESTRICTIONS = 32;
@@ -95,12 +86,9 @@ export function imposeRestriction(
   counterpartOf: (instruction: Instruction) => Value | undefined = (instruction) => instruction,
 ): void {
   const { module } = domain;
-  const list = module.tuple([selfReferring(module, [domain, valueName(pointer)])]);
-  const declaration = new Builder(module)
-    .moveTo(position)
-    .intrinsic(SCOPE_DECLARATION, [new MetadataValue(module.context, list)]);
-  if (position.function!.attributes.fn.has("strictfp"))
-    declaration.attributes = declaration.attributes.with("fn", "strictfp");
+  const scope = selfReferring(module, [domain, valueName(pointer)]);
+  const list = module.tuple([scope]);
+  declareScope(scope, position);
   for (const [kind, originals] of [
     ["alias.scope", based],
     ["noalias", apart],

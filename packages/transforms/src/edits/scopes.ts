@@ -1,12 +1,14 @@
 /** Making alias scopes and attaching them. */
 import { intrinsicOf } from "@wyrm/analyses";
 import {
+  Builder,
   type Instruction,
   isNode,
   type Metadata,
   type MetadataNode,
   type MetadataOperand,
   type MetadataTuple,
+  MetadataValue,
   type Module,
 } from "@wyrm/ir-core";
 
@@ -22,6 +24,16 @@ export function selfReferring(module: Module, rest: readonly (Metadata | null)[]
   return node;
 }
 
+/** Says that a scope starts anew each time `position` is reached. */
+export function declareScope(scope: MetadataNode, position: Instruction): void {
+  const { module } = scope;
+  const list = new MetadataValue(module.context, module.tuple([scope]));
+  const declaration = new Builder(module).moveTo(position).intrinsic(SCOPE_DECLARATION, [list]);
+  if (position.function!.attributes.fn.has("strictfp")) {
+    declaration.attributes = declaration.attributes.with("fn", "strictfp");
+  }
+}
+
 /** Adds to an instruction's list the scopes that it lacks. */
 export function addScopes(instruction: Instruction, kind: "alias.scope" | "noalias", added: MetadataTuple): void {
   const list = instruction.getMetadata(kind);
@@ -31,18 +43,18 @@ export function addScopes(instruction: Instruction, kind: "alias.scope" | "noali
   if (all !== list) instruction.setMetadata(kind, all);
 }
 
-/** Puts a new scope in the place of each one that these instructions declare, among them only. */
-export function renewScopes(instructions: readonly Instruction[]): void {
+/** Puts a new scope in the place of each one that these instructions declare, among them only. Gives the old ones. */
+export function renewScopes(instructions: readonly Instruction[]): MetadataNode[] {
   const declarations = instructions
     .filter((instruction) => intrinsicOf(instruction) === SCOPE_DECLARATION)
     .flatMap(({ operands: [list] }) => (list?.kind === "metadata" ? list : []));
-  const renewed = new Map<unknown, MetadataNode>();
+  const renewed = new Map<Metadata | null, MetadataNode>();
   for (const { content } of declarations) {
     for (const scope of isNode(content, "tuple") ? content.elements : []) {
       if (isNode(scope, "tuple")) renewed.set(scope, selfReferring(scope.module, scope.elements.slice(1)));
     }
   }
-  if (renewed.size === 0) return;
+  if (renewed.size === 0) return [];
   const renew = <List extends MetadataOperand | null>(list: List): List | MetadataNode =>
     isNode(list, "tuple") ? list.module.tuple(list.elements.map((scope) => renewed.get(scope) ?? scope)) : list;
   for (const declaration of declarations) declaration.setOperand(0, renew(declaration.content));
@@ -50,4 +62,5 @@ export function renewScopes(instructions: readonly Instruction[]): void {
     if (instruction.attachments.length === 0) continue;
     for (const kind of ["alias.scope", "noalias"]) instruction.setMetadata(kind, renew(instruction.getMetadata(kind)));
   }
+  return [...renewed.keys()] as MetadataNode[];
 }

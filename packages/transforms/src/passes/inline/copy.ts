@@ -115,7 +115,7 @@ export class BodyCopy {
       if (operand.kind !== "metadata") {
         operands[i] = this.map(operand);
       } else if (isNode(operand.content) && intrinsicOf(original) === "llvm.experimental.noalias.scope.decl") {
-        operand.setOperand(0, metadata.mapScopes(operand.content));
+        operand.setOperand(0, metadata.mapDeclaration(operand.content));
       } else {
         this.holders.push(operand);
       }

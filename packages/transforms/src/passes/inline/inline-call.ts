@@ -12,7 +12,7 @@ import {
 } from "@wyrm/ir-core";
 import { createInstruction, mayUseHeaps } from "@wyrm/ir-core/internal";
 import { imposeRestriction, type Restriction } from "../../edits/restrictions.ts";
-import { selfReferring } from "../../edits/scopes.ts";
+import { declareScope, selfReferring } from "../../edits/scopes.ts";
 import { adoptAttributes } from "./attributes.ts";
 import { BodyCopy } from "./copy.ts";
 import { heapAdjusterFor } from "./heaps.ts";
@@ -68,6 +68,7 @@ export function inlineCall(
     ? builder.intrinsic("llvm.stacksave", [], { overloads, name: "savedstack" })
     : null;
 
+  for (const scope of metadata.undeclaredScopes) declareScope(scope, call);
   if (restrictions.length > 0) {
     const domain = selfReferring(module, [body.callee.name]);
     for (const restriction of restrictions)

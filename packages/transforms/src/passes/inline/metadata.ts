@@ -11,6 +11,8 @@ export class InlinedMetadata {
   readonly site: MetadataNode | null;
   private readonly module: Module;
   private readonly copies = new Map<MetadataNode, MetadataNode>();
+  private readonly scopes = new Set<MetadataNode>();
+  private readonly declaredScopes = new Set<Metadata | null>();
   private inlinedAt: MetadataNode | null = null;
 
   constructor(call: CallSite) {
@@ -77,9 +79,25 @@ export class InlinedMetadata {
     const renewed = (node: MetadataNode, mapRest: (element: Metadata | null) => Metadata | null): MetadataNode =>
       this.once(node, () => selfReferring(this.module, elementsOf(node).slice(1).map(mapRest)));
     const mapDomain = (node: Metadata | null): Metadata | null => (isNode(node) ? renewed(node, (name) => name) : node);
-    const mapScope = (node: Metadata | null): Metadata | null =>
-      isNode(node) && !isOfHeap(node) ? renewed(node, mapDomain) : node;
+    const mapScope = (node: Metadata | null): Metadata | null => {
+      if (!isNode(node) || isOfHeap(node)) return node;
+      const scope = renewed(node, mapDomain);
+      this.scopes.add(scope);
+      return scope;
+    };
     return this.once(list, () => this.module.tuple(elementsOf(list).map(mapScope)));
+  }
+
+  /** As `mapScopes`, for the operand of a declaration. */
+  mapDeclaration(list: MetadataNode): MetadataNode {
+    const mapped = this.mapScopes(list);
+    for (const scope of elementsOf(mapped)) this.declaredScopes.add(scope);
+    return mapped;
+  }
+
+  /** Those that the callee's entry began. Unless declared, they would hold across a loop around the call. */
+  get undeclaredScopes(): MetadataNode[] {
+    return [...this.scopes].filter((scope) => !this.declaredScopes.has(scope));
   }
 
   /** A loop's node may hold the locations of its start and end. */

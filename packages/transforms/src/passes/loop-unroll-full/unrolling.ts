@@ -7,7 +7,7 @@ import { BasicBlock, type Incoming, type Instruction, type PhiInstruction, type 
 import { incomingValue, mergeIntoPredecessor, redirect, removeBlocks } from "../../edits/cfg.ts";
 import { Copier, sizeOf } from "../../edits/copier.ts";
 import { eraseWithOperands, isDead } from "../../edits/erase.ts";
-import { renewScopes } from "../../edits/scopes.ts";
+import { declareScope, renewScopes } from "../../edits/scopes.ts";
 import { createPhi } from "../loop-simplify/route-edges.ts";
 
 /** One copied iteration. */
@@ -100,9 +100,11 @@ export class Unrolling {
         if (loop.contains(exit)) continue;
         for (const phi of exit.phis) for (const { value, block } of trip.inputsOf(phi)) phi.addIncoming(value, block);
       }
-      // A scope that the loop declares holds within one iteration only.
-      renewScopes(trip.instructions);
     }
+    // A scope that the loop declares holds within one iteration only. Accesses after an exit may still be in the old
+    // one, which with no declaration would hold across the iterations of an outer loop.
+    const oldScopes = new Set(trips.flatMap(({ instructions }) => renewScopes(instructions)));
+    for (const scope of oldScopes) declareScope(scope, this.preheader.last!);
     redirect(this.preheader, loop.header, blocks[0]!);
     removeBlocks(loop.blocks);
     for (const { instructions } of trips) for (const copy of instructions) if (isDead(copy)) eraseWithOperands(copy);

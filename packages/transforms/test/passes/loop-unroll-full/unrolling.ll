@@ -49,6 +49,7 @@ end:
 }
 
 ; CHECK-LABEL: define void @scopes(
+; CHECK: call void @llvm.experimental.noalias.scope.decl
 ; CHECK:         scope.decl(metadata [[FIRST:![0-9]+]])
 ; CHECK-NEXT:    store i32 0, {{.*}} !alias.scope [[FIRST]]
 ; CHECK-NOT:     [[FIRST]]
