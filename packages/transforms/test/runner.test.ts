@@ -86,3 +86,14 @@ test("verifyEach does not visit the whole module for each function", () => {
   });
   expect(steps).toBe(30_000);
 });
+
+test("a pass that runs again repeats no remark", () => {
+  const run = (fn, context) => {
+    context.remark(fn, () => "nothing to do");
+    return "none";
+  };
+  const pass = { name: "idle", unit: "function", run };
+  const symbols = [];
+  runPipeline(parseModule(TWO), [pass, pass], { onRemark: ({ symbol }) => symbols.push(symbol) });
+  expect(symbols).toEqual(["f", "g"]);
+});

@@ -53,6 +53,7 @@ export interface RunOptions {
   readonly beforeStep?: (step: Step) => boolean;
   readonly afterStep?: (step: Step, change: Change) => void;
   readonly onStatistic?: (pass: string, statistic: string, amount: number) => void;
+  /** A pass that runs again does not repeat itself. */
   readonly onRemark?: (remark: Remark) => void;
 }
 
@@ -81,6 +82,8 @@ class Runner implements PassContext {
   readonly analyses = new AnalysisCache();
   private readonly module: Module;
   private readonly options: RunOptions;
+  /** The step that first made each remark. */
+  private readonly firstSteps = new Map<string, number>();
   private stepCount = 0;
   private passName = "";
   /** Made on first need, and kept for one walk over the functions. */
@@ -115,12 +118,16 @@ class Runner implements PassContext {
   }
 
   remark(subject: Instruction | GlobalValue, message: () => string): void {
-    this.options.onRemark?.({
+    if (this.options.onRemark === undefined) return;
+    const remark = {
       pass: this.passName,
       symbol: (subject.kind === "instruction" ? subject.function : subject)?.name ?? "",
       message: message(),
       at: this.module.origin.locate(subject.sourceOffset),
-    });
+    };
+    const key = JSON.stringify(remark);
+    if (!this.firstSteps.has(key)) this.firstSteps.set(key, this.stepCount);
+    if (this.firstSteps.get(key) === this.stepCount) this.options.onRemark(remark);
   }
 
   private walk(passes: BottomUp["passes"], cycles: readonly (readonly IrFunction[])[]): void {
