@@ -1,6 +1,8 @@
 import { invalid } from "./errors.ts";
+import { builtInStrategies, type GcFacts, GcStrategy } from "./gc/strategy.ts";
 import { limits } from "./limits.ts";
 import { Pool, poolOf } from "./pool.ts";
+import { quoteString } from "./text-bytes.ts";
 import { checkMember, createType } from "./types/raw-type.ts";
 import type {
   ArrayType,
@@ -23,6 +25,7 @@ export class Context {
   /** @internal */
   nextSerial = 0;
   private readonly integerTypes = new Map<number, IntegerType>();
+  private gcStrategies: Map<string, GcStrategy> | null = null;
 
   readonly void: SimpleType = createType(this, "void", []);
   readonly label: SimpleType = createType(this, "label", []);
@@ -128,6 +131,21 @@ export class Context {
     const prefix = `t${JSON.stringify([name, integers])}`;
     const details = { name, typeParameters: types.slice(), integerParameters: integers.slice() };
     return this.intern(prefix, details.typeParameters, () => createType<TargetType>(this, "target", types, details));
+  }
+
+  /** The built-in or registered garbage collection strategy of this name, or null. */
+  getGcStrategy(name: string): GcStrategy | null {
+    this.gcStrategies ??= builtInStrategies();
+    return this.gcStrategies.get(name) ?? null;
+  }
+
+  /** Adds a strategy for the functions of this context to name. A name cannot be registered twice. */
+  registerGcStrategy(facts: GcFacts): GcStrategy {
+    const strategy = new GcStrategy(facts, false);
+    const { name } = strategy;
+    if (this.getGcStrategy(name) !== null) throw invalid(`the GC strategy ${quoteString(name)} is already registered`);
+    this.gcStrategies!.set(name, strategy);
+    return strategy;
   }
 
   private floatType(format: FloatFormat, bits: number): FloatType {

@@ -6,21 +6,34 @@ import { IrError } from "./errors.ts";
 import type { IrFunction } from "./function.ts";
 import type { CastInstruction, Instruction, LoadInstruction } from "./instructions/instruction-types.ts";
 import type { Module } from "./module.ts";
-import { quoteName } from "./text-bytes.ts";
+import { quoteName, quoteString } from "./text-bytes.ts";
 
-/** Whether LLVM 22 could not read the module's text: a `load` or an `inttoptr` has attributes. */
+/**
+ * Whether LLVM 22 could not take the module as it is: a `load` or an `inttoptr` has attributes, or a function has a
+ * GC strategy that was registered.
+ */
 export function usesExtensions(module: Module): boolean {
   // What a lazy reader has put off is noted only once it is read.
   for (const fn of module.functions) void fn.entry;
+  if (module.functions.some(hasCustomStrategy)) return true;
   return module.hasHadValueAttributes && module.functions.some((fn) => attributedValuesIn(fn).length > 0);
+}
+
+function hasCustomStrategy({ gcStrategy }: IrFunction): boolean {
+  return gcStrategy?.isBuiltIn === false;
 }
 
 /** Throws what a writer says of an extension that it was not asked to write. */
 export function refuseExtensions(module: Module): void {
   if (!usesExtensions(module)) return;
+  const advice = "run the pass export-stock first, or write with extensions";
+  const custom = module.functions.find(hasCustomStrategy);
+  if (custom !== undefined) {
+    const problem = `LLVM 22 does not know the GC strategy ${quoteString(custom.gc)} of @${quoteName(custom.name)}`;
+    throw new IrError("unsupported", module.origin.locate(custom.sourceOffset), `${problem}; ${advice}`);
+  }
   const { opcode, function: fn, sourceOffset } = module.functions.flatMap(attributedValuesIn)[0]!;
   const problem = `LLVM 22 has no attributes on ${opcode}, as in @${quoteName(fn!.name)}`;
-  const advice = "run the pass export-stock first, or write with extensions";
   throw new IrError("unsupported", module.origin.locate(sourceOffset), `${problem}; ${advice}`);
 }
 

@@ -2,6 +2,7 @@ import { AttributeList, type AttributeSet } from "./attributes/attributes.ts";
 import { BasicBlock } from "./block.ts";
 import type { Constant } from "./constants/constants.ts";
 import { invalid } from "./errors.ts";
+import type { GcStrategy } from "./gc/strategy.ts";
 import { GlobalObject } from "./globals.ts";
 import { rawInstruction } from "./instructions/instruction.ts";
 import type { Instruction } from "./instructions/instruction-types.ts";
@@ -72,6 +73,11 @@ export class IrFunction extends GlobalObject<FunctionType> {
   /** Whether its name starts with `llvm.`. */
   get isIntrinsic(): boolean {
     return this.symbolName.startsWith("llvm.");
+  }
+
+  /** The facts about its `gc`. Null if it names none, or one that the context does not know. */
+  get gcStrategy(): GcStrategy | null {
+    return this.gc === "" ? null : this.module.context.getGcStrategy(this.gc);
   }
 
   get personality(): Constant | null {

@@ -57,6 +57,8 @@ export { type Diagnostic, type ErrorKind, formatDiagnostic, IrError, type Place 
 export { usesExtensions } from "./extensions.ts";
 export * from "./folding/exports.ts";
 export type { Argument, IrFunction } from "./function.ts";
+export type { GcFacts, GcStrategy } from "./gc/strategy.ts";
+export { verifyGc } from "./gc/strict-rules.ts";
 export type { GlobalUser } from "./global-uses.ts";
 export {
   type Comdat,

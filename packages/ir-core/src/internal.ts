@@ -35,6 +35,22 @@ export {
   takesValueAttributes,
 } from "./extensions.ts";
 export * from "./folding/internal-exports.ts";
+export {
+  bundleValuesOf,
+  dependsOnPlacement,
+  FIRST_WRAPPED_ARGUMENT,
+  holdsManagedPointer,
+  isGcRoot,
+  isMarkedLeaf,
+  isRelocation,
+  isStatepoint,
+  movableValuesOf,
+  pointersOf,
+  relocationsOf,
+  type Statepoint,
+  statepointOf,
+} from "./gc/statepoints.ts";
+export { gcFaultsIn } from "./gc/strict-rules.ts";
 export { forEachGlobalUser, forEachUserInBody, mapConstantsOf, replaceGlobals } from "./global-uses.ts";
 export { HEAP_LISTS, HEAP_TAG, outermostOf } from "./heaps/annotations.ts";
 export {

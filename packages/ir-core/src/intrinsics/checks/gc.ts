@@ -1,5 +1,11 @@
 /** Garbage collection and statepoints. */
-import { rawInstruction } from "../../instructions/instruction.ts";
+import {
+  bundleSpanOf,
+  FIRST_WRAPPED_ARGUMENT,
+  isStatepoint,
+  type Statepoint,
+  statepointOf,
+} from "../../gc/statepoints.ts";
 import type { AnyCallInstruction } from "../../instructions/instruction-types.ts";
 import type { Use } from "../../instructions/uses.ts";
 import { scalarTypeOf } from "../../types/type-queries.ts";
@@ -7,12 +13,6 @@ import type { FunctionType, PointerType, Type } from "../../types/types.ts";
 import { isConstant, type Value } from "../../values.ts";
 import { stripPointerCasts } from "../pointer-casts.ts";
 import { type CheckTable, integerAt, isCallOf, need, needRange, typeAt } from "./check.ts";
-
-/** The id, the patch size, the callee, its number of arguments and the flags come before those arguments. */
-const FIRST_WRAPPED_ARGUMENT = 5;
-
-/** The built-in strategies that manage pointers in address space 1 and no others. */
-const strategiesWithHeapSpace = ["statepoint-example", "coreclr"];
 
 function rootProblem({ operands }: AnyCallInstruction): string | null {
   const slot = stripPointerCasts(operands[0]!);
@@ -22,10 +22,6 @@ function rootProblem({ operands }: AnyCallInstruction): string | null {
     need(isConstant(description), "a constant as its metadata") ??
     need(slot.allocatedType.kind === "pointer" || description.kind !== "zero", "metadata for a root that is no pointer")
   );
-}
-
-function isStatepoint(value: Value | null): value is AnyCallInstruction {
-  return value !== null && isCallOf(value, "llvm.experimental.gc.statepoint");
 }
 
 function wrappedTypeOf(statepoint: AnyCallInstruction): FunctionType | null {
@@ -80,45 +76,28 @@ function resultProblem(call: AnyCallInstruction): string | null {
   const token = call.operands[0]!;
   if (isUndefined(token)) return null;
   if (!isStatepoint(token)) return "needs the token of a statepoint";
-  const result = wrappedTypeOf(token)?.result ?? call.type;
+  const result = wrappedTypeOf(token as Statepoint)?.result ?? call.type;
   return need(call.type === result, `the result type of the statepoint's callee, ${result}`, call.type);
-}
-
-/** On the exceptional path the token is a landing pad, which stands for the one `invoke` that leads to it. */
-function sourceOfToken(token: Value): Value | null {
-  if (token.kind !== "instruction" || token.opcode !== "landingpad") return token;
-  const predecessors = new Set(token.parent?.predecessors);
-  return predecessors.size === 1 ? [...predecessors][0]!.terminator : null;
-}
-
-/** Where the "gc-live" values are among the operands. `bundles` would copy them all for each relocation. */
-function liveOperandsOf(statepoint: AnyCallInstruction): [start: number, count: number] {
-  const spans = rawInstruction(statepoint).extras?.rare;
-  let start = statepoint.argumentCount;
-  for (const { tag, count } of typeof spans === "string" ? [] : (spans ?? [])) {
-    if (tag === "gc-live") return [start, count];
-    start += count;
-  }
-  return [start, 0];
 }
 
 function relocationProblem(call: AnyCallInstruction): string | null {
   const result = scalarTypeOf(call.type);
   if (result.kind !== "pointer") return need(false, "to return a pointer or a vector of pointers", call.type);
   if (isUndefined(call.operands[0]!)) return null;
-  const statepoint = sourceOfToken(call.operands[0]!);
-  if (!isStatepoint(statepoint)) return "needs the token of a statepoint, or a landing pad that only one leads to";
-  const [start, count] = liveOperandsOf(statepoint);
+  const statepoint = statepointOf(call.operands[0]!);
+  if (statepoint === null) return "needs the token of a statepoint, or a landing pad that only one leads to";
+  const [start, count] = bundleSpanOf(statepoint, "gc-live");
   const [base, derived] = [integerAt(call, 1), integerAt(call, 2)];
   if (base === null || derived === null) return null;
   if (Math.min(base, derived) < 0 || Math.max(base, derived) >= count) {
     return need(false, `indices among the ${count} values of "gc-live"`, `${base} and ${derived}`);
   }
   const source = typeAt(statepoint, start + derived);
-  const isManaged = result.addressSpace === 1 || !strategiesWithHeapSpace.includes(call.function?.gc ?? "");
+  const strategy = call.function?.gcStrategy;
+  const managed = `a pointer that the collector manages, in address space ${strategy?.managedAddressSpaces?.join(" or ")}`;
   return (
     need(relocatesTo(source, call.type, result), `a result like ${source}`, call.type) ??
-    need(isManaged, "a pointer that the collector manages, in address space 1", call.type)
+    need(strategy?.isGCManagedPointer(result) !== false, managed, call.type)
   );
 }
 
