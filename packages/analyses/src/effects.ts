@@ -1,5 +1,7 @@
 /** What running an instruction may do, beside giving its result. Each answer errs on the safe side. */
+
 import { type Instruction, isCall, type LoadInstruction, type StoreInstruction } from "@wyrm/ir-core";
+import { bundleValuesOf, pointersOf, statepointOf } from "@wyrm/ir-core/internal";
 import { ANY_READ, ANY_WRITE, effectsOfCall, hasCallAttribute, intrinsicOf } from "./calls.ts";
 
 /** Whether a load or store is neither volatile nor atomic. */
@@ -105,7 +107,17 @@ export function isRemovable(instruction: Instruction): boolean {
     case "llvm.lifetime.start":
     case "llvm.lifetime.end":
       return first.kind === "poison";
+    case "llvm.experimental.gc.relocate":
+      return !givesBaseOfDeoptValue(instruction);
     default:
       return !hasSideEffects(instruction);
   }
+}
+
+/** Without its relocation, a derived pointer in the "deopt" bundle would be taken for the start of an object. */
+function givesBaseOfDeoptValue(relocation: Instruction): boolean {
+  const statepoint = statepointOf(relocation.operands[0]!);
+  if (statepoint === null) return false;
+  const [base, derived] = pointersOf(relocation, statepoint);
+  return base !== derived && bundleValuesOf(statepoint, "deopt").includes(derived);
 }

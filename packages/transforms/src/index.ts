@@ -1,3 +1,4 @@
+export { restoreGcStrategies } from "./globals/gc-carriers.ts";
 export { type LinkOptions, linkModules } from "./linker/link-modules.ts";
 export { passes } from "./pass-table.ts";
 export { exportStock } from "./passes/export-stock.ts";

@@ -8,4 +8,6 @@ export {
   splitPredecessors,
 } from "./edits/cfg.ts";
 export { erase, eraseWithOperands, replaceAndErase } from "./edits/erase.ts";
+export { clearInferredAttributes } from "./edits/inferred-attributes.ts";
 export { SsaUpdater } from "./edits/ssa-updater.ts";
+export { inlineCalls } from "./passes/inline.ts";

@@ -1,4 +1,5 @@
 /** Whether two accesses may touch the same bytes, and what an instruction may do to some bytes. */
+
 import {
   type AllocaInstruction,
   type Analysis,
@@ -17,6 +18,7 @@ import { blockOrder } from "../block-order.ts";
 import { ANY_READ, ANY_WRITE, effectsOfCall, effectsOn, hasArgumentAttribute, intrinsicOf } from "../calls.ts";
 import { mayReadMemory, mayWriteMemory } from "../effects.ts";
 import { AllocationRule } from "./allocations.ts";
+import { Collector } from "./collector.ts";
 import { HeapRule } from "./heaps.ts";
 import { argumentLocationOf, type Location, locationOf } from "./location.ts";
 import { isConstantObject } from "./objects.ts";
@@ -44,12 +46,14 @@ export class AliasAnalysis {
   private readonly layout: DataLayout;
   private readonly allocations: AllocationRule;
   private readonly rules: readonly AliasRule[];
+  private readonly collector: Collector | null;
 
   /** @internal */
   constructor(fn: IrFunction, analyses: AnalysisCache) {
     const timeline = new Timeline(fn, analyses.get(blockOrder, fn));
     const added = rulesAddedTo(fn.type.context).map((rule) => analyses.get(rule, fn));
     const heaps = mayUseHeaps(fn.module) ? [new HeapRule()] : [];
+    this.collector = fn.gc === "" ? null : new Collector(fn);
     this.layout = fn.module.dataLayout;
     this.allocations = new AllocationRule(fn, timeline);
     this.rules = [this.allocations, new ScopeRule(fn, timeline), new TypeRule(), ...heaps, ...added];
@@ -71,6 +75,7 @@ export class AliasAnalysis {
 
   /** Whether a location may hold something else after an instruction. Synchronising with another thread counts. */
   mayModify(instruction: Instruction, location: Location, across: BasicBlock | null = null): boolean {
+    if (this.mayCollect(instruction, location)) return true;
     return (
       mayWriteMemory(instruction) &&
       this.mayReach(instruction, location, ANY_WRITE, across) &&
@@ -81,6 +86,7 @@ export class AliasAnalysis {
 
   /** Whether an instruction may read a location, or let another thread do so. Unwinding to a reader does not count. */
   mayRead(instruction: Instruction, location: Location, across: BasicBlock | null = null): boolean {
+    if (this.mayCollect(instruction, location)) return true;
     return (
       mayReadMemory(instruction) &&
       this.mayReach(instruction, location, ANY_READ, across) &&
@@ -94,6 +100,7 @@ export class AliasAnalysis {
     if (objects?.every(isConstantObject)) return true;
     // Whatever a load of it claims, the function's own stack memory must have been filled in first.
     if (access?.opcode !== "load" || objects?.some(isAlloca)) return false;
+    if (this.collector?.mayMove(access.type)) return false;
     return access.getMetadata("invariant.load") !== null || hasConstantTag(access);
   }
 
@@ -109,6 +116,11 @@ export class AliasAnalysis {
   /** Drops what it has learned about pointers. */
   forget(): void {
     this.allocations.forget();
+  }
+
+  /** A call that writes nothing cannot collect. */
+  private mayCollect(instruction: Instruction, location: Location): boolean {
+    return this.collector !== null && mayWriteMemory(instruction) && this.collector.mayVisit(instruction, location);
   }
 
   private mayReach(instruction: Instruction, location: Location, kind: number, across: BasicBlock | null): boolean {

@@ -1,6 +1,6 @@
 /** Puts the runtime in a module. */
 import { type AttributeSet, type DataLayout, type IrFunction, Module } from "@wyrm/ir-core";
-import { clearInferredAttributes } from "../model/inferred-attributes.ts";
+import { clearInferredAttributes } from "@wyrm/transforms/internal";
 import { allOperations, declare, type Operation } from "../model/operations.ts";
 import { Checks } from "./checking.ts";
 import { Counting } from "./counting.ts";

@@ -4,8 +4,10 @@
  * All symbols are resolved first (resolve.ts) and the result is built afterwards (build.ts). So a declaration is
  * never replaced by a later definition, and the cost is linear in the inputs however many there are.
  */
+
 import { type Diagnostic, Module } from "@wyrm/ir-core";
 import { invalid, uniqueMetadata } from "@wyrm/ir-core/internal";
+import { checkCarriersAgree } from "../globals/gc-carriers.ts";
 import { GlobalBuilder } from "./build.ts";
 import type { Mapper } from "./mapper.ts";
 import { mergeFlags } from "./module-flags.ts";
@@ -29,6 +31,7 @@ export function linkModules(modules: readonly Module[], options: LinkOptions = {
   const result = new Module("linked", modules[0]?.context);
   if (modules.some(({ context }) => context !== result.context)) throw invalid("the modules must share one context");
   if (new Set(modules).size < modules.length) throw invalid("a module cannot be linked with itself");
+  checkCarriersAgree(modules);
   mergeTargets(result, modules, onWarning);
   const resolution = new Resolution();
   for (const module of modules) resolution.add(module);

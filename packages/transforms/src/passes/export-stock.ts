@@ -7,8 +7,10 @@
  *
  * A fact is dropped unless LLVM's spelling promises no more. A false `llvm.assume` is undefined behaviour, not poison,
  * so one is made only beside `noundef`. `!dereferenceable` is made only for memory that outlives the pointer's uses.
+ * A custom GC strategy takes the name of its carrier.
  * Cost: nothing in a module without extensions; otherwise one walk, and a bounded search for each `dereferenceable`.
  */
+
 import { factsOf, type ValueFacts } from "@wyrm/analyses";
 import {
   AnalysisCache,
@@ -34,6 +36,7 @@ import {
   stateAsMetadata,
   VALUE_FACTS,
 } from "../edits/value-attributes.ts";
+import { exportGcStrategies } from "../globals/gc-carriers.ts";
 import { expandIn } from "./expand-noalias.ts";
 
 const LIFETIME_BUDGET = 10_000;
@@ -54,7 +57,7 @@ function run(module: Module, context: PassContext): Change {
     for (const value of values) lower(value, context);
     change = "instructions";
   }
-  return change;
+  return exportGcStrategies(module) ? "instructions" : change;
 }
 
 function lower(value: AttributedValue, context: PassContext): void {

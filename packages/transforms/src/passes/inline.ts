@@ -59,6 +59,11 @@ export const alwaysInline: ModulePass = {
   },
 };
 
+/** Inlines just these calls of one function, as far as that is legal. Each must be `alwaysinline`. */
+export function inlineCalls(caller: IrFunction, calls: ReadonlySet<Instruction>, context: PassContext): void {
+  inlineWithin([caller], (at): at is CallSite => calls.has(at), context);
+}
+
 function inlineWithin(cycle: readonly IrFunction[], isCandidate: Filter, context: PassContext): Change {
   let isChanged = false;
   const expand = (): boolean => cycle.filter((fn) => expandIn(fn, context)).length > 0;

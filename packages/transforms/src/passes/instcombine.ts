@@ -10,6 +10,7 @@
  * Cost: an instruction is visited once, and again when a neighbour changes. Each rule looks at a bounded
  * neighbourhood, and fuel in proportion to the function's size ends the run in any case. The CFG is unchanged.
  */
+
 import { blockOrder, isRemovable } from "@wyrm/analyses";
 import type { Change, FunctionPass, Instruction, IrFunction, PassContext } from "@wyrm/ir-core";
 import { remarkOnFolding } from "../edits/explanations.ts";
@@ -29,6 +30,7 @@ import { memory } from "./instcombine/memory.ts";
 import { operandOrder } from "./instcombine/operand-order.ts";
 import { permutations } from "./instcombine/permutations.ts";
 import { phis } from "./instcombine/phis.ts";
+import { simplifyRelocations } from "./instcombine/relocations.ts";
 import { type Family, Rewriter, type Rule } from "./instcombine/rewriter.ts";
 import { selects } from "./instcombine/selects.ts";
 import { shifts } from "./instcombine/shifts.ts";
@@ -87,7 +89,7 @@ function visit(instruction: Instruction, edit: Rewriter, context: PassContext): 
   return null;
 }
 
-function run(fn: IrFunction, context: PassContext): Change {
+function combine(fn: IrFunction, context: PassContext): Change {
   const edit = new Rewriter(fn, context.analyses.get(blockOrder, fn));
   const allocations: Instruction[] = [];
   let fuel = 0;
@@ -121,6 +123,14 @@ function run(fn: IrFunction, context: PassContext): Change {
     if (erased.length === 0) return change;
     note("unread allocations erased", erased.length);
   }
+}
+
+/** Relocations come first, since they fold to constants, and again last, since rules leave them unused. */
+function run(fn: IrFunction, context: PassContext): Change {
+  const hasFolded = simplifyRelocations(fn, context);
+  const hasCombined = combine(fn, context) !== "none";
+  if (hasCombined) simplifyRelocations(fn, context);
+  return hasFolded || hasCombined ? "instructions" : "none";
 }
 
 export const instcombine: FunctionPass = { name: "instcombine", unit: "function", run };

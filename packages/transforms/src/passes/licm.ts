@@ -9,6 +9,7 @@
  * and it is either harmless anywhere or sure to run once the loop is entered. For stores see `licm/promotion.ts`.
  * Cost: each loop has a budget of alias queries in proportion to its size. Only `loop-simplify` changes the CFG.
  */
+
 import {
   aliases,
   blockOrder,
@@ -22,6 +23,7 @@ import {
 } from "@wyrm/analyses";
 import { hasCallAttribute } from "@wyrm/analyses/internal";
 import { type CallInstruction, type FunctionPass, type Instruction, isCall, type LoadInstruction } from "@wyrm/ir-core";
+import { dependsOnPlacement } from "@wyrm/ir-core/internal";
 import { mayCopy } from "../edits/copier.ts";
 import { Explanation, whyReadable } from "../edits/explanations.ts";
 import { dropFactsForSpeculation, mergeLocations } from "../edits/facts.ts";
@@ -33,6 +35,7 @@ import { isInvariant, loopsToVisit, simplifyLoops } from "./loop-simplify.ts";
 const MAY_NOT_RUN = "it may not run at all";
 
 function isMovable(instruction: Instruction): boolean {
+  if (dependsOnPlacement(instruction)) return false;
   const { opcode, type } = instruction;
   if (opcode === "phi" || type.kind === "void" || instruction.isTerminator || instruction.isPad) return false;
   if (hasSideEffects(instruction) || !mayCopy(instruction)) return false;

@@ -1,4 +1,5 @@
 /** The one loop that runs passes. Timing, checking and printing live here, so that no pass has to know of them. */
+
 import { callGraph } from "@wyrm/analyses";
 import {
   AnalysisCache,
@@ -15,6 +16,7 @@ import {
   verifyModule,
 } from "@wyrm/ir-core";
 import { functionVerifier } from "@wyrm/ir-core/internal";
+import { withManagedSpaces } from "./managed-layout.ts";
 
 /** Passes in order. Adjacent function passes all run on one function before the next. */
 export type Pipeline = readonly (Pass | BottomUp)[];
@@ -66,7 +68,14 @@ export function runPipeline(module: Module, pipeline: Pipeline, options: RunOpti
   const [fault, ...others] = options.isVerified ? [] : verifyModule(module);
   if (fault !== undefined)
     throw new IrError("invalid", fault.at, `passes need valid, current IR: ${fault.problem}`, others);
-  new Runner(module, options).run(pipeline);
+  const stated = module.dataLayout;
+  const safe = withManagedSpaces(module);
+  module.dataLayout = safe;
+  try {
+    new Runner(module, options).run(pipeline);
+  } finally {
+    if (module.dataLayout === safe) module.dataLayout = stated;
+  }
 }
 
 function mayOptimize(fn: IrFunction): boolean {

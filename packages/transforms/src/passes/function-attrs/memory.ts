@@ -1,4 +1,5 @@
 /** The `memory` attribute. */
+
 import { intrinsicOf, mayReadMemory, mayWriteMemory } from "@wyrm/analyses";
 import {
   ANY_EFFECT,
@@ -20,6 +21,7 @@ import {
   scalarTypeOf,
   type Value,
 } from "@wyrm/ir-core";
+import { dependsOnPlacement } from "@wyrm/ir-core/internal";
 import { isAlloca, isVolatile } from "../../edits/accesses.ts";
 import { SCOPE_DECLARATION } from "../../edits/scopes.ts";
 import { type Cycle, isOrdered, memberCalledBy } from "./cycle.ts";
@@ -77,6 +79,8 @@ function effectsThroughArguments(call: AnyCallInstruction, effects: MemoryEffect
 
 function effectsOf(instruction: Instruction): MemoryEffects {
   if (isOrdered(instruction)) return ANY_EFFECT;
+  // Where an object lies is state that any allocation may change.
+  if (!isCall(instruction) && dependsOnPlacement(instruction)) return ANY_READ;
   // It claims to write only so that it stays where it is.
   if (intrinsicOf(instruction) === SCOPE_DECLARATION) return 0;
   if (isCall(instruction)) {

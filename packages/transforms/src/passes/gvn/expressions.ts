@@ -12,7 +12,7 @@ import {
   type Predicate,
   type Value,
 } from "@wyrm/ir-core";
-import { rawInstruction, sameItems } from "@wyrm/ir-core/internal";
+import { dependsOnPlacement, rawInstruction, sameItems } from "@wyrm/ir-core/internal";
 import { inverseOf, mirrorOf } from "../instcombine/predicates.ts";
 import { ScopedTable } from "./scoped-table.ts";
 
@@ -33,6 +33,7 @@ function isMergeableCall(call: CallInstruction): boolean {
 export function isExpression(instruction: Instruction): boolean {
   const { opcode, type } = instruction;
   if (type.kind === "void" || type.kind === "token" || opcode === "alloca" || opcode === "load") return false;
+  if (dependsOnPlacement(instruction)) return false;
   if (opcode === "call") return isMergeableCall(instruction);
   return !instruction.isTerminator && !instruction.isPad && !hasSideEffects(instruction);
 }

@@ -36,6 +36,7 @@ export function obstacleTo(
   if (!passesPlainly(call, callee)) return "an argument is passed in a special way";
   if (call.opcode === "invoke") {
     if (call.unwindDestination.firstNonPhi!.opcode !== "landingpad") return "the call unwinds to a funclet";
+    if (facts.exceptionType?.kind === "token") return "its landing pads are tokens, which no phi can join";
     if (facts.hasThrowingIntrinsic) return "it calls an intrinsic that cannot be invoked";
   }
 

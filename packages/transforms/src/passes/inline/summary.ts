@@ -28,7 +28,7 @@ export interface Summary {
 
 /** Intrinsics that mean something of the very function that calls them. */
 const FRAME_BOUND =
-  /^llvm\.(va_start|localescape|localaddress|gcroot|icall\.|coro\.|seh\.|eh\.(?!typeid)|experimental\.(deoptimize|guard|convergence))/;
+  /^llvm\.(va_start|localescape|localaddress|gcroot|icall\.|coro\.|seh\.|eh\.(?!typeid)|experimental\.(deoptimize|guard|convergence|gc\.statepoint))/;
 
 export const summary: Analysis<Summary> = {
   compute(fn) {
