@@ -1,7 +1,9 @@
 /** The blocks that control can reach once branches on constants are decided, in reverse post-order. */
+
 import type { BasicBlock, BranchInstruction, InvokeInstruction, IrFunction } from "@wyrm/ir-core";
 import { grown } from "../machine/arrays.ts";
 import { isManifest } from "./intrinsics/system.ts";
+import { RECORDING_INTRINSIC } from "./stack-maps.ts";
 
 /** The one place that a `br` can go, or null if it has two. */
 export function onlyDestination({ operands }: BranchInstruction): BasicBlock | null {
@@ -18,7 +20,10 @@ export function onlyDestination({ operands }: BranchInstruction): BasicBlock | n
 
 /** Whether it becomes a call at all. */
 function canUnwind({ callee }: InvokeInstruction): boolean {
-  return callee.kind !== "asm" && !(callee.kind === "function" && callee.isIntrinsic);
+  return (
+    callee.kind !== "asm" &&
+    !(callee.kind === "function" && callee.isIntrinsic && !RECORDING_INTRINSIC.test(callee.name))
+  );
 }
 
 const NEW = 0;

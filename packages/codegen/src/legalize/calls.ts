@@ -1,15 +1,18 @@
 /** Entering a function, calling one and returning. Results that do not fit in registers go through a hidden pointer. */
+
 import {
   type CallInstruction,
   callingConventions,
   type Instruction,
   type IrFunction,
   type ReturnInstruction,
+  type Value,
 } from "@wyrm/ir-core";
 import type { LowValue } from "../low/function.ts";
 import { CallFlag, Op } from "../low/opcodes.ts";
 import { PartFlag } from "../low/signature.ts";
 import { type PartKey, partKey } from "../low/signature-table.ts";
+import type { Site } from "../low/sites.ts";
 import type { LowType } from "../low/types.ts";
 import type { Parts } from "./builder.ts";
 import type { AnyCall, CallPlan } from "./call-plan.ts";
@@ -65,11 +68,27 @@ export function lowerReturn(cx: Lowering, { returnValue }: ReturnInstruction): v
   b.return(values);
 }
 
+/** The call inside a statepoint or a patchpoint. */
+interface Wrapped {
+  readonly operands: readonly Value[];
+  /** The id of the instruction that gets its result. */
+  readonly resultId: number;
+  readonly site: Site;
+}
+
 /** After an `invoke`, the open block is its normal successor. After a tail call, no block is open. */
-export function lowerCall(cx: Lowering, call: AnyCall, callee: LowValue, plan: CallPlan): void {
+export function lowerCall(
+  cx: Lowering,
+  call: AnyCall,
+  callee: LowValue,
+  plan: CallPlan,
+  wrapped: Wrapped | null = null,
+): void {
   const { b, shapes } = cx;
   const { signature, result: shape, resultFlags, isDemoted } = plan;
-  let flags = call.opcode === "call" ? tailFlags(cx, call, resultFlags) : 0;
+  const operands = wrapped === null ? call.operands : wrapped.operands;
+  const resultId = wrapped === null ? call.id : wrapped.resultId;
+  let flags = call.opcode === "call" && wrapped === null ? tailFlags(cx, call, plan) : 0;
   if (plan.returnsTwice) {
     flags = CallFlag.ReturnsTwice;
     b.fn.callsReturnsTwice = true;
@@ -79,15 +98,18 @@ export function lowerCall(cx: Lowering, call: AnyCall, callee: LowValue, plan: C
   let next = 0;
   if (isDemoted) {
     values[next++] =
-      flags & CallFlag.Tail ? cx.returnArea : b.slot(shapes.sizeOf(call.type), shapes.layout.preferredAlign(call.type));
+      flags & CallFlag.Tail
+        ? cx.returnArea
+        : b.slot(shapes.sizeOf(shape.type), shapes.layout.preferredAlign(shape.type));
   }
   for (let i = 0; i < plan.shapes.length; i++) {
-    const argument = call.operands[i]!;
+    const argument = operands[i]!;
     const argumentShape = plan.shapes[i]!;
     if (isPassedAsHeld(argumentShape)) values[next++] = cx.value(argument);
     else for (const part of toPassed(cx, argumentShape, cx.parts(argument), plan.flags[i])) values[next++] = part;
   }
 
+  if (wrapped !== null) b.fn.sites.set(b.fn.count, wrapped.site);
   if (call.opcode === "call") {
     b.call(callee, signature, values, flags);
   } else {
@@ -100,9 +122,9 @@ export function lowerCall(cx: Lowering, call: AnyCall, callee: LowValue, plan: C
   }
   const results = b.results(signature);
   if (flags & CallFlag.Tail) b.return(results);
-  else if (isDemoted) cx.defineParts(call.id, loadParts(cx, shape, values[0]!));
-  else if (isPassedAsHeld(shape)) cx.define(call.id, results[0]!);
-  else if (results.length > 0) cx.defineParts(call.id, fromPassed(cx, shape, results, resultFlags));
+  else if (isDemoted) cx.defineParts(resultId, loadParts(cx, shape, values[0]!));
+  else if (isPassedAsHeld(shape)) cx.define(resultId, results[0]!);
+  else if (results.length > 0) cx.defineParts(resultId, fromPassed(cx, shape, results, resultFlags));
 }
 
 function isLifetimeEnd(instruction: Instruction): boolean {
@@ -117,7 +139,7 @@ function hasFrameObjects(fn: IrFunction): boolean {
 }
 
 /** `CallFlag`s for a call whose result, as it comes back, is all that the function has left to return. */
-function tailFlags(cx: Lowering, call: CallInstruction, resultFlags: number): number {
+function tailFlags(cx: Lowering, call: CallInstruction, { resultFlags, isDemoted }: CallPlan): number {
   const { tailKind, callingConvention } = call;
   if (tailKind === "notail" || (tailKind === null && !cx.b.optimize)) return 0;
   if (tailKind === "musttail") return CallFlag.Tail | CallFlag.MustTail;
@@ -142,7 +164,7 @@ function tailFlags(cx: Lowering, call: CallInstruction, resultFlags: number): nu
     if (cx.lendsFrame) return 0;
   }
   const wanted = flagsOf(caller.attributes.result) & EXTENDED;
-  if ((wanted & resultFlags) !== wanted || (caller.callingConvention !== callingConvention && cx.returnArea >= 0))
-    return 0;
+  // Two conventions may disagree on whether the result fits in registers.
+  if ((wanted & resultFlags) !== wanted || isDemoted !== cx.returnArea >= 0) return 0;
   return caller.attributes.fn.getString("disable-tail-calls") === "true" ? 0 : CallFlag.Tail;
 }

@@ -8,6 +8,7 @@
  * Every value becomes the machine values that its `Shape` lists, and every operation is written in those that the
  * `Target` has. The module is not changed. What cannot be compiled is an "unsupported" error at its instruction.
  */
+
 import {
   type BasicBlock,
   type BranchInstruction,
@@ -31,6 +32,7 @@ import { type AnyCall, CallPlan } from "./call-plan.ts";
 import { enterFunction, lowerCall, lowerReturn } from "./calls.ts";
 import { beginBlock, edgeValues } from "./edges.ts";
 import { beginPad } from "./exceptions.ts";
+import { enterCollectedFunction } from "./gc-roots.ts";
 import { lowerInlineAsm } from "./inline-asm.ts";
 import type { Expansion } from "./intrinsics/expansion.ts";
 import { expansionOf } from "./intrinsics/lookup.ts";
@@ -39,6 +41,7 @@ import { Lowering } from "./lowering.ts";
 import { loadParts, storeLargeBlank, storeParts } from "./memory.ts";
 import { lowerOperation } from "./operations.ts";
 import { lowerScalar, NOT_SCALAR } from "./scalar.ts";
+import { loadRelocations, lowerRecordingCall, RECORDING_INTRINSIC } from "./stack-maps.ts";
 import { lowerIndirectBranch, lowerSwitch } from "./switches.ts";
 import { nextArgument } from "./variadic.ts";
 
@@ -87,6 +90,7 @@ export class Legalizer {
     b.start(fn, fn.blockIdLimit);
     b.begin(entry.id);
     enterFunction(cx, fn);
+    if (fn.gc !== "") enterCollectedFunction(cx, fn);
     const { blocks } = order;
     for (let i = 0; i < blocks.length; i++) {
       const block = blocks[i]!;
@@ -95,6 +99,7 @@ export class Legalizer {
       if (instruction!.opcode === "landingpad") {
         b.setLocation(instruction!.debugLocation);
         beginPad(cx, block);
+        if (instruction!.type.kind === "token") loadRelocations(cx, instruction!);
         instruction = instruction!.next;
       } else if (!b.isOpen) {
         // A switch has no edge to a default that is unreachable, nor a tail call to the exit after it.
@@ -132,7 +137,7 @@ export class Legalizer {
         this.lowerBranch(instruction, nextBlock);
         break;
       case "alloca":
-        cx.define(id, lowerAlloca(cx, instruction));
+        cx.define(id, cx.roots.get(instruction) ?? lowerAlloca(cx, instruction));
         break;
       case "ret":
         lowerReturn(cx, instruction);
@@ -209,7 +214,8 @@ export class Legalizer {
     const { callee } = call;
     const known = this.callees.get(callee) ?? this.describeCallee(callee);
     if (known === null) {
-      if (callee.kind === "asm") cx.defineParts(call.id, lowerInlineAsm(cx, call, callee));
+      if (callee.kind === "function") lowerRecordingCall(cx, call);
+      else if (callee.kind === "asm") cx.defineParts(call.id, lowerInlineAsm(cx, call, callee));
       else lowerCall(cx, call, cx.value(callee), new CallPlan(cx, call));
     } else if (known.expansion === null) {
       if (known.plan === null || !known.plan.fits(call)) known.plan = new CallPlan(cx, call);
@@ -219,8 +225,9 @@ export class Legalizer {
     }
   }
 
+  /** Null for what is no function, and for the intrinsics that wrap a call. */
   private describeCallee(callee: Value): Callee | null {
-    if (callee.kind !== "function") return null;
+    if (callee.kind !== "function" || RECORDING_INTRINSIC.test(callee.name)) return null;
     const expansion = callee.isIntrinsic ? expansionOf(callee.name) : null;
     const known = { expansion, symbol: expansion === null ? this.cx.b.symbolIndex(callee) : -1, plan: null };
     this.callees.set(callee, known);

@@ -9,6 +9,7 @@ import { constantParts, constantValue } from "./constants.ts";
 import { Int } from "./int.ts";
 import { type Shape, Shapes } from "./shapes.ts";
 import { Simd } from "./simd.ts";
+import type { RecordingSlots } from "./stack-maps.ts";
 
 /** A landing pad that some `invoke` has named. */
 export interface Pad {
@@ -32,6 +33,9 @@ export class Lowering {
   readonly typeIds = new Map<Constant, number>();
   /** The inputs of long phis, by predecessor. */
   readonly phiInputs = new Map<Instruction, Map<Value, Value>>();
+  /** The slot of each `llvm.gcroot`. */
+  readonly roots = new Map<Instruction, LowValue>();
+  recordingSlots: RecordingSlots | null = null;
   /** By id: the part of a value that has just one, and the parts of any other. */
   private singles = new Int32Array(1024);
   private readonly multiples = new Map<number, Parts>();
@@ -45,10 +49,11 @@ export class Lowering {
   /** Forgets the previous function. */
   reset(valueIdLimit: number): void {
     if (valueIdLimit > this.singles.length) this.singles = grown(this.singles, valueIdLimit);
-    for (const map of [this.multiples, this.pads, this.typeIds, this.phiInputs]) if (map.size > 0) map.clear();
+    for (const map of [this.multiples, this.pads, this.typeIds, this.phiInputs, this.roots])
+      if (map.size > 0) map.clear();
     this.simd.reset();
     this.returnArea = -1;
-    this.lendsFrame = null;
+    this.lendsFrame = this.recordingSlots = null;
   }
 
   shapeOf(value: Value): Shape {

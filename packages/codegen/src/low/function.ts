@@ -14,14 +14,16 @@
  * One object serves all the functions of a module, so its arrays are longer than their contents and are replaced when
  * they grow.
  */
+
 import type { Constant, GlobalValue, IrFunction, MetadataNode } from "@wyrm/ir-core";
 import { Access, Op, Trait, traits } from "./opcodes.ts";
 import type { Signature } from "./signature.ts";
+import type { Site } from "./sites.ts";
 
 /** An instruction's id. */
 export type LowValue = number;
 
-/** A global of the module, or the name of a library function that the module does not mention. */
+/** A global of the module, or the name of a library function that the module does not declare or export. */
 export type LowSymbol = GlobalValue | string;
 
 /** What a landing pad catches. One object stands for each pad of the source. */
@@ -77,6 +79,9 @@ export class LowFunction {
   readonly locations: (MetadataNode | null)[] = [null];
   readonly slots: FrameSlot[] = [];
   readonly handlers: Handlers[] = [];
+  /** The calls that a stack map describes, and the slots of `llvm.gcroot`. */
+  readonly sites = new Map<LowValue, Site>();
+  readonly rootSlots: number[] = [];
   /** The types that `handlers` and the selector number from 1. A null pointer catches everything. */
   readonly typeInfos: Constant[] = [];
   /** These two belong to the module and only grow, so an index means the same in every function. */

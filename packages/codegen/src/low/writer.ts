@@ -25,7 +25,8 @@ export class LowWriter {
     fn.source = source;
     fn.count = fn.blockCount = fn.edgeCount = 0;
     fn.locations.length = 1;
-    fn.slots.length = fn.handlers.length = fn.typeInfos.length = 0;
+    fn.slots.length = fn.handlers.length = fn.typeInfos.length = fn.rootSlots.length = 0;
+    if (fn.sites.size > 0) fn.sites.clear();
     fn.movesStackPointer = fn.needsFramePointer = fn.startsVaList = fn.callsReturnsTwice = false;
     this.poolSize = this.currentLocation = 0;
     this.isLabelUsed.fill(0, 0, this.labelCount);

@@ -43,6 +43,7 @@ export class ModuleData<S extends Section> {
   private readonly retained: Set<GlobalValue | null>;
   private readonly constants = new Map<string, { symbol: ObjectSymbol; bytes: Uint8Array }>();
   private readonly pointers = new Map<Constant, { slot: ObjectSymbol; user: IrFunction }>();
+  private readonly personalities: Constant[] = [];
   /** These can be checked only once every symbol has its section. */
   private readonly differences: { owner: GlobalValue; section: Section; relocation: Relocation }[] = [];
 
@@ -67,6 +68,12 @@ export class ModuleData<S extends Section> {
   pointerTo(address: Constant, user: IrFunction): ObjectSymbol {
     if (!this.pointers.has(address)) this.pointers.set(address, { slot: this.symbols.temporary("ref"), user });
     return this.pointers.get(address)!.slot;
+  }
+
+  /** As `pointerTo`. GNU ld takes two personalities whose slots share a section for one, so each gets its own. */
+  pointerToPersonality(personality: Constant, user: IrFunction): ObjectSymbol {
+    if (!this.personalities.includes(personality)) this.personalities.push(personality);
+    return this.pointerTo(personality, user);
   }
 
   sectionOf(global: GlobalVariable | IrFunction, kind: SectionKind): S {
@@ -180,7 +187,9 @@ export class ModuleData<S extends Section> {
       section.add(bytes);
     }
     for (const [address, { slot, user }] of this.pointers) {
-      const section = this.writer.section(RELOCATED_READ_ONLY);
+      const rank = this.personalities.indexOf(address);
+      const name = `${RELOCATED_READ_ONLY.name}${rank > 0 ? `.personality.${rank}` : ""}`;
+      const section = this.writer.section({ ...RELOCATED_READ_ONLY, name });
       section.align(POINTER_SIZE);
       section.define(slot);
       this.appendConstant(section, address, user);

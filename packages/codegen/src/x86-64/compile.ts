@@ -1,5 +1,6 @@
 /** The pipeline: each function is legalised, selected, allocated and emitted before the next is touched. */
-import { DataLayout, IrError, type Module } from "@wyrm/ir-core";
+import { DataLayout, type Diagnostic, IrError, type Module } from "@wyrm/ir-core";
+import { blaming } from "../data/special-globals.ts";
 import { Legalizer } from "../legalize/legalizer.ts";
 import { RegisterAllocator } from "../regalloc/allocator.ts";
 import { checkAllocation } from "../regalloc/checker.ts";
@@ -7,7 +8,7 @@ import { Emission } from "./emit/emission.ts";
 import { emitFunction } from "./emit/emit-function.ts";
 import type { Assembler } from "./encoding/assembler.ts";
 import { createAssembler } from "./encoding/create-assembler.ts";
-import { refuseAttributes, refuseOtherTarget } from "./refusals.ts";
+import { refuseAttributes, refuseModuleFlags, refuseOtherTarget } from "./refusals.ts";
 import { selectFunction } from "./select/select-function.ts";
 import { Selection } from "./select/selection.ts";
 import { target } from "./target.ts";
@@ -34,7 +35,7 @@ function compileFunctions(module: Module, asm: Assembler, options: CompileOption
   const legalizer = new Legalizer(module, target, { optimize });
   const selection = new Selection(asm, optimize);
   const allocator = new RegisterAllocator(optimize);
-  const refusals: IrError[] = [];
+  const refusals: Diagnostic[] = [];
   for (const fn of module.functions) {
     if (fn.isDeclaration || fn.linkage === "available_externally") continue;
     try {
@@ -46,10 +47,11 @@ function compileFunctions(module: Module, asm: Assembler, options: CompileOption
       const allocation = allocator.allocate(machine, registers);
       if (options.checkAllocation) checkAllocation(machine, registers, allocation);
       frame.layOut(allocation);
-      if (refusals.length === 0) emitFunction(new Emission(asm, low, machine, allocation, frame), optimize);
+      if (refusals.length > 0) continue;
+      blaming(fn, () => emitFunction(new Emission(asm, low, machine, allocation, frame), optimize));
     } catch (error) {
       if (!(error instanceof IrError) || error.kind !== "unsupported") throw error;
-      refusals.push(error);
+      refusals.push({ severity: "error", problem: error.problem, at: error.at });
     }
   }
   const [first, ...others] = refusals;
@@ -58,11 +60,13 @@ function compileFunctions(module: Module, asm: Assembler, options: CompileOption
 
 export function compile(module: Module, output: "object" | "assembly", options: CompileOptions): Uint8Array {
   refuseOtherTarget(module);
+  refuseModuleFlags(module);
   const stated = module.dataLayout;
   // As for llc, no layout means the target's, and not LLVM's default, which aligns i64 to 4 bytes.
   if (stated.text === "") module.dataLayout = dataLayout;
   try {
     const asm = createAssembler(module, output);
+    asm.gcTables.begin();
     compileFunctions(module, asm, options);
     return asm.finish();
   } finally {

@@ -1,5 +1,5 @@
 /** The intrinsics for memory, the stack and the processor, and the hints that leave no code. */
-import type { Constant, Value } from "@wyrm/ir-core";
+import { type Constant, type Value, zeroOf } from "@wyrm/ir-core";
 import type { LowValue } from "../../low/function.ts";
 import { Access, type LowOp, Op } from "../../low/opcodes.ts";
 import { Ty, typeBytes } from "../../low/types.ts";
@@ -54,6 +54,21 @@ function aboveFrame(cx: Lowering, depth: number, words: number): LowValue {
 function effect(run: (cx: Lowering, ...operands: Value[]) => unknown): Expansion {
   return (cx, _, ...operands) => {
     run(cx, ...operands);
+    return NOTHING;
+  };
+}
+
+/** An instruction, unless the call names a function to take its place. */
+function trap(name: string): Expansion {
+  return (cx, { attributes }, ...operands) => {
+    const { b } = cx;
+    const handler = attributes.fn.getString("trap-func-name");
+    if (handler)
+      b.callLibrary(
+        handler,
+        operands.map((code) => cx.int(code).toMachine(Ty.I32)),
+      );
+    else b.emit(name === "debugtrap" && b.has(Op.DebugTrap, Ty.Void) ? Op.DebugTrap : Op.Trap, Ty.Void);
     return NOTHING;
   };
 }
@@ -116,6 +131,17 @@ export const systemIntrinsics: Expansions = {
     copyMemory(cx.value(to), cx.value(from), size, { mayOverlap: false, mayCall: false, unit: 1, access: 0 });
   }),
 
+  gcroot: vanishing,
+  gcread: (cx, _, _object, field) => [cx.b.load(cx.b.pointerType, cx.value(field))],
+  gcwrite: effect((cx, value, _object, field) => cx.b.store(cx.value(value), cx.value(field))),
+  // The statepoint has given these their values, unless there is none.
+  ...forAll(
+    "experimental.gc.result experimental.gc.relocate",
+    () =>
+      (cx, { type }, token) =>
+        token.kind === "instruction" ? NOTHING : cx.parts(zeroOf(type)),
+  ),
+
   "get.rounding": ({ b }) => {
     const mode = Int.of(b, b.callLibrary("fegetround", [], [Ty.I32])[0]!);
     return b.target.roundingModes.reduce(
@@ -131,8 +157,7 @@ export const systemIntrinsics: Expansions = {
     );
     cx.b.callLibrary("fesetround", value.parts, [Ty.I32]);
   }),
-  ...forAll("trap ubsantrap", () => effect(({ b }) => b.emit(Op.Trap, Ty.Void))),
-  debugtrap: effect(({ b }) => b.emit(b.has(Op.DebugTrap, Ty.Void) ? Op.DebugTrap : Op.Trap, Ty.Void)),
+  ...forAll("trap ubsantrap debugtrap", trap),
   "thread.pointer": (cx) => [emitOptional(cx, Op.ThreadPointer, cx.b.pointerType, "llvm.thread.pointer")],
   readcyclecounter: ({ b }) => [b.has(Op.CycleCounter, Ty.I64) ? b.emit(Op.CycleCounter, Ty.I64) : b.zero(Ty.I64)],
 

@@ -1,9 +1,12 @@
 /** Branches, jump tables and calls. */
+
 import { Op } from "../../low/opcodes.ts";
+import { isPatchable } from "../../low/sites.ts";
 import { form } from "../encoding/forms.ts";
 import { condition, RSP } from "../encoding/operands.ts";
 import { Base, baseOf, Field, ORDERED_EQUAL } from "../instructions.ts";
 import type { Emission } from "./emission.ts";
+import { emitPatchable } from "./gc-sites.ts";
 import { resetStackPointer } from "./prologue.ts";
 
 const LEA = form("lea r64, m");
@@ -52,14 +55,20 @@ export function emitCall(e: Emission, block: number, instruction: number, operan
   const { asm, low, allocation } = e;
   const id = e.field(instruction, Field.extra);
   const isInvoke = low.op[id] === Op.Invoke;
-  const start = isInvoke ? asm.newLabel(2) : 0;
-  if (isInvoke) asm.bind(start);
-  if (baseOf(e.machine.opcodes[instruction]!) === Base.symbol) {
+  const site = low.sites.size > 0 ? low.sites.get(id) : undefined;
+  const isMarked = site !== undefined || e.hasFrameTable;
+  const isLabelled = isInvoke || isMarked;
+  const start = isLabelled ? asm.newLabel(2) : 0;
+  if (isLabelled) asm.bind(start);
+  if (isMarked) e.markedCalls.push([id, start]);
+  if (site !== undefined && isPatchable(site)) {
+    emitPatchable(e, site);
+  } else if (baseOf(e.machine.opcodes[instruction]!) === Base.symbol) {
     asm.call(asm.symbols.all[e.field(instruction, Field.reference)]!);
   } else {
     asm.emit(CALL, e.rm(instruction, operand));
   }
-  if (isInvoke) asm.bind(start + 1);
+  if (isLabelled) asm.bind(start + 1);
   const popped = e.field(instruction, Field.immediate);
   if (popped > 0) asm.emit(SUB, RSP, popped);
   if (!isInvoke) return;

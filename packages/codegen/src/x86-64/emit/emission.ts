@@ -1,5 +1,5 @@
 /** What the parts of emission share: the function at hand, and the assembler's operands for places and addresses. */
-import type { LowFunction } from "../../low/function.ts";
+import type { LowFunction, LowValue } from "../../low/function.ts";
 import { immediatesPerInstruction, type MachineFunction } from "../../machine/machine-function.ts";
 import { firstSlot, slotOffset } from "../../machine/registers.ts";
 import type { Allocation } from "../../regalloc/allocation.ts";
@@ -21,6 +21,10 @@ export class Emission {
   /** The allocator's label that the code falls into. */
   nextLabel = NO_LABEL;
   guardFailure: Label = NO_LABEL;
+  /** Whether a collector's table lists every call. */
+  readonly hasFrameTable: boolean;
+  /** The calls that a collector is told of, each with the first of the two labels around it. */
+  readonly markedCalls: [call: LowValue, start: Label][] = [];
 
   constructor(asm: Assembler, low: LowFunction, machine: MachineFunction, allocation: Allocation, frame: Frame) {
     this.asm = asm;
@@ -28,6 +32,7 @@ export class Emission {
     this.machine = machine;
     this.allocation = allocation;
     this.frame = frame;
+    this.hasFrameTable = low.source.gcStrategy?.usesMetadata ?? false;
   }
 
   field(instruction: number, field: number): number {

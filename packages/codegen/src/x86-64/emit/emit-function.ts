@@ -1,4 +1,5 @@
 /** The walk that turns allocated machine IR into calls of the assembler. */
+
 import { isRegister } from "../../machine/registers.ts";
 import { form } from "../encoding/forms.ts";
 import { condition, RBP, RDX, RSP } from "../encoding/operands.ts";
@@ -6,6 +7,7 @@ import { NO_SLOT } from "../frame.ts";
 import { Base, baseOf, Field, formOf, readsFlags, Shape, scaleOf, shapeOf } from "../instructions.ts";
 import { emitBranch, emitCall, emitJumpTable } from "./control.ts";
 import { type Emission, NO_LABEL } from "./emission.ts";
+import { describeToCollector } from "./gc-sites.ts";
 import { emitMoves } from "./moves.ts";
 import { emitPrologue, emitReturn, emitStackAllocation, emitTailCall } from "./prologue.ts";
 
@@ -230,6 +232,8 @@ export function emitFunction(e: Emission, optimize: boolean): void {
   asm.beginFunction(low.source, alignsCode ? CODE_ALIGN : 1);
   e.firstLabel = asm.newLabel(machine.blockCount + machine.edgeCount);
   if (e.frame.guardSlot !== NO_SLOT) e.guardFailure = asm.newLabel();
+  const entry = low.sites.size > 0 || e.hasFrameTable ? asm.newLabel() : NO_LABEL;
+  if (entry !== NO_LABEL) asm.bind(entry);
   emitPrologue(e);
   for (let i = 0; i < layoutCount; i++) {
     const label = layout[i]!;
@@ -250,4 +254,5 @@ export function emitFunction(e: Emission, optimize: boolean): void {
     asm.emit(TRAP);
   }
   asm.endFunction(low.typeInfos);
+  if (entry !== NO_LABEL) describeToCollector(e, entry);
 }

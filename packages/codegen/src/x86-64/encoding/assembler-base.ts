@@ -1,10 +1,12 @@
 /** What the two assemblers share: addresses, and the tables that describe each function. */
+
 import type { Constant, IrFunction, MetadataNode, Module } from "@wyrm/ir-core";
 import type { ExceptionInfo, UnwindDirective } from "../../dwarf/call-frames.ts";
 import { DebugInfoWriter, subprogramOf } from "../../dwarf/debug-info.ts";
 import { EXCEPTION_TABLES, ExceptionTableWriter } from "../../dwarf/exception-table.ts";
 import type { Location, Subprogram } from "../../dwarf/source-map.ts";
 import type { Handlers } from "../../low/function.ts";
+import { GcTables } from "../../object/gc-tables.ts";
 import { ModuleData } from "../../object/module-data.ts";
 import { functionSection } from "../../object/section-choice.ts";
 import type { ObjectWriter, Section } from "../../object/sections.ts";
@@ -32,6 +34,7 @@ const PASSIVE_PERSONALITY = /^(__g(xx|cc)_personality_v0|__objc_personality_v0|.
 
 export abstract class AssemblerBase<S extends Section> implements Assembler {
   readonly symbols: SymbolTable;
+  readonly gcTables: GcTables;
   protected readonly writer: ObjectWriter<S>;
   private readonly module: Module;
   private readonly data: ModuleData<S>;
@@ -65,6 +68,7 @@ export abstract class AssemblerBase<S extends Section> implements Assembler {
     this.symbols = symbols;
     this.writer = writer;
     this.data = new ModuleData(module, symbols, writer);
+    this.gcTables = new GcTables(module, symbols, writer);
   }
 
   abstract emit(form: number, first?: number, second?: number, third?: number): void;
@@ -77,7 +81,7 @@ export abstract class AssemblerBase<S extends Section> implements Assembler {
   abstract align(bytes: number): void;
   abstract unwind(directive: UnwindDirective, register?: number, offset?: number): void;
   abstract positionOf(label: Label): Position;
-  protected abstract raw(bytes: readonly number[]): void;
+  abstract raw(bytes: readonly number[]): void;
   protected abstract markLine(file: number, line: number, column: number, endsPrologue: boolean): void;
   protected abstract tableEntry(table: Label, index: number, target: Label): void;
   protected abstract beginCode(): void;
@@ -137,6 +141,7 @@ export abstract class AssemblerBase<S extends Section> implements Assembler {
 
   finish(): Uint8Array {
     this.data.finish();
+    this.gcTables.finish();
     if (this.debug !== null) this.finishLineTable(this.debug.finish(this.writer), this.debug);
     return this.writer.finish();
   }
@@ -228,7 +233,10 @@ export abstract class AssemblerBase<S extends Section> implements Assembler {
     if (personality === null || personality.kind === "zero") return null;
     const isPassive = personality.kind === "function" && PASSIVE_PERSONALITY.test(personality.name);
     if (this.calls.length === 0 && isPassive) return null;
-    return { personality: this.data.pointerTo(personality, this.fn), table: this.symbols.temporary("exceptions") };
+    return {
+      personality: this.data.pointerToPersonality(personality, this.fn),
+      table: this.symbols.temporary("exceptions"),
+    };
   }
 
   private addExceptionTable(

@@ -1,6 +1,7 @@
 import type { Constant, IrFunction, MetadataNode } from "@wyrm/ir-core";
 import type { UnwindDirective } from "../../dwarf/call-frames.ts";
 import type { Handlers } from "../../low/function.ts";
+import type { GcTables } from "../../object/gc-tables.ts";
 import type { ObjectSymbol, Position, SymbolTable } from "../../object/symbols.ts";
 
 /** A place in the current function. Labels are dense, and count from 0 in each function. */
@@ -18,6 +19,7 @@ export type Label = number;
  */
 export interface Assembler {
   readonly symbols: SymbolTable;
+  readonly gcTables: GcTables;
   /** Read-only bytes, aligned to their size up to 16 and shared by all who ask for the same. */
   constant(bytes: Uint8Array): ObjectSymbol;
 
@@ -32,6 +34,8 @@ export interface Assembler {
 
   /** Operands come in the order of the form's name: registers, immediates, conditions and at most one address. */
   emit(form: number, first?: number, second?: number, third?: number): void;
+  /** Code that must be exactly these bytes. */
+  raw(bytes: readonly number[]): void;
 
   // Each of these notes the address for the next instruction, and gives the operand `MEMORY` that stands for it.
   at(base: number, displacement: number): number;

@@ -177,7 +177,7 @@ export class BinaryAssembler extends AssemblerBase<ElfSection> {
     return { symbol: this.start, offset: this.code.offsetOf(label) };
   }
 
-  protected raw(bytes: readonly number[]): void {
+  raw(bytes: readonly number[]): void {
     this.code.append(bytes);
   }
 

@@ -121,7 +121,7 @@ export class TextAssembler extends AssemblerBase<TextSection> {
     return { symbol: this.labels[label], offset: 0 };
   }
 
-  protected raw(bytes: readonly number[]): void {
+  raw(bytes: readonly number[]): void {
     this.line(`.byte\t${bytes.join(",")}`);
   }
 

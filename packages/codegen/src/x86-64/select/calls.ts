@@ -1,7 +1,9 @@
 /** Calls, tail calls, invokes and landing pads. */
+
 import type { LowValue } from "../../low/function.ts";
 import { CallFlag, Op } from "../../low/opcodes.ts";
 import { PartFlag } from "../../low/signature.ts";
+import { isPatchable, type Site } from "../../low/sites.ts";
 import { type LowType, Ty, typeBytes } from "../../low/types.ts";
 import { InstructionFlag } from "../../machine/machine-function.ts";
 import { ALL_FLOATS, type CallLayout, CLOBBERED_INTEGERS, maskOf, ON_STACK } from "../abi.ts";
@@ -10,7 +12,7 @@ import { R11, RAX, RCX, RDI, RDX, RSI } from "../encoding/operands.ts";
 import { Base, Shape } from "../instructions.ts";
 import { refuse } from "../refusals.ts";
 import { checkGuard } from "./entry.ts";
-import { NO_VALUE, type Value } from "./instruction-builder.ts";
+import { NO_VALUE, type RmOperand, type Value } from "./instruction-builder.ts";
 import { loadFrom, storeTo, storeValue } from "./memory.ts";
 import type { Rule, Selection } from "./selection.ts";
 import { popX87 } from "./x87.ts";
@@ -110,6 +112,11 @@ function selectTailCall(s: Selection, id: LowValue, layout: CallLayout): void {
   s.isBlockEnded = true;
 }
 
+function callTarget(s: Selection, callee: LowValue, site: Site | undefined): RmOperand {
+  if (site !== undefined && isPatchable(site)) return s.at(Base.none, 0, 0);
+  return isDirect(s, callee) ? s.at(Base.symbol, s.symbolOf(callee).id, 0) : s.operand(callee, Ty.I64);
+}
+
 function selectCall(s: Selection, id: LowValue): Value {
   const { low, machine } = s;
   const signature = low.signatureOf(id);
@@ -121,11 +128,14 @@ function selectCall(s: Selection, id: LowValue): Value {
     return NO_VALUE;
   }
   const callee = low.a[id]!;
-  const rm = isDirect(s, callee) ? s.at(Base.symbol, s.symbolOf(callee).id, 0) : s.operand(callee, Ty.I64);
+  const site = low.sites.size > 0 ? low.sites.get(id) : undefined;
+  const rm = callTarget(s, callee, site);
   s.startWith(Shape.call, 0, rm, layout.poppedBytes, id);
   s.useRm(rm);
   useArguments(s, id, layout);
-  clobberAsCall(s);
+  // A stack map is no call, but the runtime may put one there.
+  if (site?.kind === "stackmap") s.frame.makesCalls = true;
+  else clobberAsCall(s);
   const edge = low.edgeStart[s.block]!;
   const firstResult = isInvoke ? low.blockStart[low.edgeTarget[edge]!]! : id + 1;
   for (let i = 0; i < layout.results.length; i++) {
