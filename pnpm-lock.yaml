@@ -310,6 +310,9 @@ importers:
       '@wyrm/codegen':
         specifier: workspace:^
         version: link:../codegen
+      '@wyrm/gc':
+        specifier: workspace:^
+        version: link:../gc
       '@wyrm/ir-core':
         specifier: workspace:^
         version: link:../ir-core
@@ -338,6 +341,25 @@ importers:
       get-east-asian-width:
         specifier: ^1.7.0
         version: 1.7.0
+
+  packages/gc:
+    dependencies:
+      '@wyrm/analyses':
+        specifier: workspace:^
+        version: link:../analyses
+      '@wyrm/transforms':
+        specifier: workspace:^
+        version: link:../transforms
+    devDependencies:
+      '@wyrm/ir-core':
+        specifier: workspace:^
+        version: link:../ir-core
+      '@wyrm/ir-text':
+        specifier: workspace:^
+        version: link:../ir-text
+      '@wyrm/testing':
+        specifier: workspace:^
+        version: link:../../tools/testing
 
   packages/ir-core:
     devDependencies:
@@ -516,6 +538,33 @@ importers:
       pure-rand:
         specifier: ^8.4.2
         version: 8.4.2
+
+  tools/gc-difftest:
+    dependencies:
+      '@wyrm/codegen':
+        specifier: workspace:^
+        version: link:../../packages/codegen
+      '@wyrm/gc':
+        specifier: workspace:^
+        version: link:../../packages/gc
+      '@wyrm/ir-core':
+        specifier: workspace:^
+        version: link:../../packages/ir-core
+      '@wyrm/ir-text':
+        specifier: workspace:^
+        version: link:../../packages/ir-text
+      '@wyrm/random-ir':
+        specifier: workspace:^
+        version: link:../random-ir
+      '@wyrm/testing':
+        specifier: workspace:^
+        version: link:../testing
+      '@wyrm/transforms':
+        specifier: workspace:^
+        version: link:../../packages/transforms
+      commander:
+        specifier: 14.0.3
+        version: 14.0.3
 
   tools/programs:
     dependencies:

@@ -44,6 +44,10 @@ function bundle(name: string, warmUp: readonly string[], leftOut: string[]): Opt
 // Each bundle is whole. The first lacks the optimiser and the back end, whose mere size would slow the start of every command.
 rmSync("dist-cli", { recursive: true, force: true });
 export default defineConfig([
-  bundle("wyrm", ["upgrade"], ["./opt/optimizer.ts", "./link.ts", "./graph/draw.ts", "./compile.ts", "./execute.ts"]),
+  bundle(
+    "wyrm",
+    ["upgrade"],
+    ["./opt/optimizer.ts", "./opt/plugins.ts", "./link.ts", "./graph/draw.ts", "./compile.ts", "./execute.ts"],
+  ),
   bundle("wyrm-full", ["opt", "-O2"], []),
 ]);

@@ -1,7 +1,8 @@
 import { arcPipeline, linkRuntime, usesArc } from "@wyrm/arc";
 import { compileToAssembly, compileToObject, dataLayout } from "@wyrm/codegen/x86-64";
-import type { Module } from "@wyrm/ir-core";
-import { pipelines, type RunOptions, runPipeline, type Step } from "@wyrm/transforms";
+import { gcPasses, gcPipeline, usesGc } from "@wyrm/gc";
+import { IrError, type Module, verifyGc } from "@wyrm/ir-core";
+import { type Pipeline, pipelines, type RunOptions, runPipeline, type Step } from "@wyrm/transforms";
 import { type LoadedModule, type LoadOptions, loadModule } from "./load.ts";
 import { type Level, optimizeLoaded } from "./optimize.ts";
 
@@ -44,9 +45,19 @@ export function compileLoaded<Format extends CodeFormat>(
   module.targetTriple = target;
   // Passes build the layout into the code.
   if (module.dataLayout.text === "") module.dataLayout = dataLayout;
-  optimizeLoaded(module, usesArc(module) ? arcPipeline(`O${level}`) : pipelines[`O${level}`], options);
+  const optimization = usesArc(module) ? arcPipeline(`O${level}`) : pipelines[`O${level}`];
+  if (usesGc(module)) optimizeAndLowerGc(module, optimization, options);
+  else optimizeLoaded(module, optimization, options);
   if (module.functions.some((fn) => fn.isDeclaration && fn.name.startsWith("__rc_"))) addRuntime(module, level);
   return (emit === "s" ? compileToAssembly : compileToObject)(module, { level }) as Compiled<Format>["output"];
+}
+
+function optimizeAndLowerGc(module: Module, optimization: Pipeline, options: RunOptions): void {
+  // The optimiser could hide such a fault, and would not mend it.
+  const [fault, ...others] = verifyGc(module);
+  if (fault !== undefined) throw new IrError("invalid", fault.at, fault.problem, others);
+  const beforeStep = (step: Step): boolean => (options.beforeStep?.(step) ?? true) || step.pass.name in gcPasses;
+  optimizeLoaded(module, gcPipeline(module, optimization), { ...options, beforeStep });
 }
 
 /** It comes last, so that nothing of it is inlined into the program and the linker can prefer another runtime. */

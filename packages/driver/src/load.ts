@@ -1,6 +1,16 @@
 /** The way in for every command: read, upgrade, verify. */
+
 import { upgradeModule } from "@wyrm/auto-upgrade";
-import { type Context, type Diagnostic, IrError, type Module, stripDebugInfo, verifyModule } from "@wyrm/ir-core";
+import {
+  type Context,
+  type Diagnostic,
+  IrError,
+  type Module,
+  stripDebugInfo,
+  verifyGc,
+  verifyModule,
+} from "@wyrm/ir-core";
+import { restoreGcStrategies } from "@wyrm/transforms";
 import { readModule } from "./read.ts";
 import { Recorder, type Report } from "./report.ts";
 
@@ -10,7 +20,7 @@ export interface LoadOptions {
   readonly fileName?: string;
   /** Make LLVM's own choices, even where they change the meaning or leave useless casts. */
   readonly likeLlvm?: boolean;
-  /** Modules that are to be linked must share one. The default is a new one. */
+  /** Modules that are to be linked must share one, and it has the custom GC strategies. The default is a new one. */
   readonly context?: Context;
 }
 
@@ -35,7 +45,9 @@ export function loadRecorded(input: Uint8Array | string, options: LoadOptions): 
   const module = readModule(input, options.fileName ?? "<input>", options.context);
   const recorder = new Recorder(module.origin);
   upgradeModule(module, { likeLlvm: options.likeLlvm ?? false, listener: recorder });
+  restoreGcStrategies(module);
   verify(module, recorder);
+  for (const fault of verifyGc(module)) recorder.warnings.push(withSeverity("warning")(fault));
   return { module, recorder };
 }
 

@@ -1,4 +1,5 @@
 import { arcPasses, arcPipeline, usesArc } from "@wyrm/arc";
+import { gcPasses } from "@wyrm/gc";
 import { IrError, type Module, type Pass, verifyModule } from "@wyrm/ir-core";
 import { type Pipeline, parsePipeline, passes, pipelines, type RunOptions, runPipeline } from "@wyrm/transforms";
 import { loadModule } from "./load.ts";
@@ -8,7 +9,7 @@ import { emitModule, type OutputFormat, type Upgraded, type UpgradeOptions } fro
 export type Level = 0 | 1 | 2;
 
 /** The passes that `-passes=` knows beside those of `@wyrm/transforms`. */
-export const furtherPasses: readonly Pass[] = Object.values(arcPasses);
+export const furtherPasses: readonly Pass[] = [...Object.values(arcPasses), ...Object.values(gcPasses)];
 
 /** These can be believed when they say that they changed nothing. */
 const builtIn: ReadonlySet<Pass> = new Set(Object.values(passes));

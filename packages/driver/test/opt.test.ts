@@ -58,7 +58,7 @@ test.each([
   ["-O2 --plugin p.mjs", "only where -passes= names them"],
   ["-opt-bisect-limit=x", "-1 for no limit"],
 ])("bad usage: opt %s", (flags, complaint) => {
-  expect(wyrm(`opt ${flags} a.ll`)).toMatchObject({
+  expect(wyrm(`opt ${flags} a.ll`, { "p.mjs": PLUGIN })).toMatchObject({
     status: 2,
     stdout: "",
     stderr: expect.stringContaining(complaint),

@@ -12,6 +12,7 @@ import {
   graphArgument,
   linkingOptions,
   optimizationOptions,
+  pluginOption,
   type Task,
 } from "./tasks.ts";
 
@@ -27,6 +28,7 @@ export interface Request {
   readonly outDir?: string;
   readonly likeLlvm?: boolean;
   readonly extensions?: boolean;
+  readonly plugin?: readonly string[];
   readonly report?: boolean;
   readonly diagnostics: "text" | "json";
   readonly jobs?: number;
@@ -77,6 +79,7 @@ const upgrading = (): Option[] => [
   new Option("--like-llvm", "make LLVM's own choices, even where they change the meaning"),
   new Option("--report", "say where the input came from, which rules fired and what was dropped"),
   new Option("--disable-output", "check the input and write nothing"),
+  pluginOption(),
   // Scripts written for LLVM's tools pass these. What they ask for is always so, or has no bearing.
   new Option("--verify-each").hideHelp(),
   new Option("-f").hideHelp(),

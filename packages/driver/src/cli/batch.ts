@@ -104,11 +104,13 @@ export class Batch {
     yield this.start({ ...first, others, hasSiblings: others.length > 0, target: this.soleTarget });
   }
 
-  private start(job: Omit<Job, "product" | "task" | "likeLlvm" | "extensions" | "wantsReport">): [Job, Turn] {
-    const { product, task, likeLlvm = false, extensions = false, report: wantsReport = false } = this.request;
+  private start(
+    job: Omit<Job, "product" | "task" | "likeLlvm" | "extensions" | "wantsReport" | "plugin">,
+  ): [Job, Turn] {
+    const { product, task, plugin, likeLlvm = false, extensions = false, report: wantsReport = false } = this.request;
     const turn = { name: job.name, target: job.target, outcome: null };
     this.turns.push(turn);
-    return [{ ...job, product, task, likeLlvm, extensions, wantsReport }, turn];
+    return [{ ...job, product, task, plugin, likeLlvm, extensions, wantsReport }, turn];
   }
 
   private usablePartsOf(input: Input): Part[] {

@@ -60,11 +60,20 @@ async function compileTo(path: string, input: Input, request: Request): Promise<
   if (others.length > 0) throw new UsageError(`${input.path} holds ${others.length + 1} modules; wyrm link joins them`);
   const outputs = new Outputs([input]);
   const target = outputs.named(path);
-  const { product, task, likeLlvm = false, report: wantsReport = false } = request;
+  const { product, task, plugin, likeLlvm = false, report: wantsReport = false } = request;
   const source = { name: part!.name, bytes: part!.module.bytes, others: [], hasSiblings: false };
   tuneEngineFor([input]);
   const lane = new Lane(true);
-  const outcome = await lane.run({ ...source, product, task, likeLlvm, wantsReport, extensions: false, target });
+  const outcome = await lane.run({
+    ...source,
+    product,
+    task,
+    plugin,
+    likeLlvm,
+    wantsReport,
+    extensions: false,
+    target,
+  });
   await lane.stop();
   if (outcome.status === exitStatus.success) outputs.commit(target, part!.name);
   return outcome;

@@ -1,4 +1,5 @@
 /** The work on one module, which runs on any thread. */
+
 import { dumpBitcode, writeBitcode } from "@wyrm/bitcode";
 import type { Module } from "@wyrm/ir-core";
 import { writeModule } from "@wyrm/ir-text";
@@ -8,6 +9,7 @@ import type { Product } from "./arguments.ts";
 import { Excerpts } from "./excerpts.ts";
 import type { Trace } from "./opt/trace.ts";
 import { attempt, exitStatus, failure, type Message, type Outcome } from "./outcome.ts";
+import { contextWith } from "./plugin-context.ts";
 import { printable } from "./printable.ts";
 import { type Target, writeTo } from "./target.ts";
 import type { Task } from "./tasks.ts";
@@ -25,6 +27,7 @@ export interface Job extends Source {
   readonly hasSiblings: boolean;
   readonly product: Product;
   readonly task: Task | undefined;
+  readonly plugin: readonly string[] | undefined;
   readonly likeLlvm: boolean;
   readonly extensions: boolean;
   readonly wantsReport: boolean;
@@ -61,12 +64,13 @@ async function produce(job: Job, trace: Trace): Promise<Outcome> {
       if (product === "bc") sink(writeBitcode(module, { extensions }));
       else writeModule(module, sink, { extensions });
     });
+  const context = await contextWith(job.plugin);
   if (task?.kind === "link") {
-    const { module, warnings } = (await import("./link.ts")).link([job, ...job.others], likeLlvm);
+    const { module, warnings } = (await import("./link.ts")).link([job, ...job.others], likeLlvm, context);
     writeIr(module);
     return { status: exitStatus.success, messages: warnings };
   }
-  const { module, recorder } = loadRecorded(bytes, { fileName: name, likeLlvm });
+  const { module, recorder } = loadRecorded(bytes, { fileName: name, likeLlvm, context });
   if (task?.kind === "opt") await (await import("./opt/optimizer.ts")).optimizeAsAsked(module, task, trace);
   let libraries: string[] | undefined;
   if (task?.kind === "compile" || task?.kind === "run") {

@@ -1,11 +1,14 @@
 /** `wyrm link`. */
-import { Context, type Diagnostic, IrError, type Module, verifyModule } from "@wyrm/ir-core";
+import { type Context, type Diagnostic, IrError, type Module, verifyModule } from "@wyrm/ir-core";
 import { linkModules } from "@wyrm/transforms";
 import { loadRecorded } from "../load.ts";
 import type { Source } from "./job.ts";
 
-export function link(sources: readonly Source[], likeLlvm: boolean): { module: Module; warnings: Diagnostic[] } {
-  const context = new Context();
+export function link(
+  sources: readonly Source[],
+  likeLlvm: boolean,
+  context: Context,
+): { module: Module; warnings: Diagnostic[] } {
   const loaded = sources.map(({ name, bytes }) => loadRecorded(bytes, { fileName: name, likeLlvm, context }));
   const warnings = loaded.flatMap(({ recorder }) => recorder.warnings);
   const modules = loaded.map((input) => input.module);

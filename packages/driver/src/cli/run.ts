@@ -16,6 +16,10 @@ export async function run(args: readonly string[]): Promise<number> {
   if (request === "refused") return exitStatus.badUsage;
   const reporter = new Reporter(request.diagnostics);
   try {
+    if (request.plugin !== undefined) {
+      const namesPasses = request.task?.kind === "opt" && request.task.passes !== undefined;
+      await (await import("./opt/plugins.ts")).checkPlugins(request.plugin, namesPasses);
+    }
     if (request.task?.kind === "run") {
       const [input] = await findInputs(request, true);
       return (await (await import("./execute.ts")).execute(input!, request, request.task, reporter)) ?? reporter.status;

@@ -58,10 +58,12 @@ function stepLimit(text: string): number {
   return Number(text);
 }
 
+export const pluginOption = (): Option =>
+  new Option("--plugin <file>", "load GC strategies, and passes for opt, from this ES module").argParser(repeated);
+
 export const optimizationOptions = (): Option[] => [
   new Option("-O <level>", "run a standard pipeline, as in -O2").choices(["0", "1", "2"]).conflicts("passes"),
   new Option("--passes <list>", "run these passes, as in 'function(sroa,gvn),globaldce'"),
-  new Option("--plugin <file>", "load passes for --passes from this ES module").argParser(repeated),
   new Option("--internalize-public-api-list <names>", "what internalize keeps beside main").argParser(commaList),
   ...tracingFlags(),
 ];

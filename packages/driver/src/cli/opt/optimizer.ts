@@ -23,11 +23,8 @@ export function planFor(task: Optimization): Promise<Plan> {
 }
 
 async function makePlan({ passes, plugin = [], printAfter = [], ...task }: Optimization): Promise<Plan> {
-  if (plugin.length > 0 && passes === undefined) {
-    throw new UsageError("a plugin's passes run only where -passes= names them, as in -passes='default<O2>,mine'");
-  }
-  const pluginPasses: Pass[] = [];
-  for (const file of plugin) pluginPasses.push(...(await (await import("./plugins.ts")).loadPlugin(file)));
+  const plugins = plugin.length > 0 ? await (await import("./plugins.ts")).loadPlugins(plugin) : [];
+  const pluginPasses = plugins.flatMap((it) => it.passes);
   const extras = [internalizeExcept(task.internalizePublicApiList ?? []), ...furtherPasses, ...pluginPasses];
   try {
     for (const name of printAfter) parsePipeline(name, extras);
