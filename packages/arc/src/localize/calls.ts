@@ -113,6 +113,10 @@ function followUnknownCall(call: AnyCallInstruction, values: Values): PointerSet
       continue;
     }
     solver.leak(solver.load(set, EVERYTHING), indirectly(exit));
+    // It need not keep a function to call it.
+    solver.each(set, ({ region }) => {
+      if (region.kind === "function") solver.leakRegion(region, exit);
+    });
     const onlyReads = hasArgumentAttribute(call, index, "readonly") || (effectsOfCall(call) & ANY_WRITE) === 0;
     if (!onlyReads) solver.store(set, EVERYTHING, outsideSet(indirectly(exit), values), exit);
   }

@@ -12,6 +12,7 @@ const wording = {
   thrown: "is thrown or caught",
   coroutine: "is held by a coroutine, which another thread may resume",
   foreignStorage: "does not get its storage from rc.alloc",
+  retyped: "has its type word written by the program",
   boundary: "passes between $ and a caller that is not known",
   global: "is part of $",
   untracked: "is among addresses that cannot be told apart",

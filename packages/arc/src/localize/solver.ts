@@ -5,8 +5,8 @@
  * is bounded: once it is full, a region that arrives is merged with one that is there (as Steensgaard, 1996, does
  * always). Merging waits until all else is solved, so that regions which escape anyway spoil no others.
  */
-import type { Descriptor } from "../model/layout.ts";
-import { type Escape, indirectly } from "./escapes.ts";
+import { type Descriptor, header } from "../model/layout.ts";
+import { type Escape, escapeAt, indirectly } from "./escapes.ts";
 import {
   ANYWHERE,
   EVERYTHING,
@@ -112,7 +112,7 @@ export class PointerSet {
 
 /** A field that no program reads, for what `rc.link` ties to an object. */
 export const LINKED: Shape = shapeOf(exactly(-1), -1);
-/** The type word, which only the runtime writes. */
+/** The type word, as `rc.alloc` writes it. */
 export const TYPE_WORD: Shape = shapeOf(exactly(-2), -1);
 export const RESULT: Shape = shapeOf(exactly(-1), 1);
 
@@ -198,6 +198,7 @@ export class Solver {
 
   /** `exit` says how the value escapes if the memory is not private. */
   store(address: PointerSet, shape: Shape, value: PointerSet, exit: Escape): void {
+    if (shape !== LINKED && shape.stride === 0 && shape.offset < header.size) this.retype(address, shape, value);
     this.each(address, ({ region, at }) => {
       const { kind } = region;
       if (kind === "outside" || kind === "variable") this.leak(value, exit);
@@ -252,6 +253,16 @@ export class Solver {
       this.overflow = [];
       for (const [set, pointer] of overflow) this.squeezeIn(set, pointer);
     }
+  }
+
+  /** An object whose type word the program writes, as a pool does, has hooks that its `rc.alloc` does not show. */
+  private retype(address: PointerSet, shape: Shape, value: PointerSet): void {
+    const objects = new PointerSet();
+    this.each(address, (member) => {
+      const isExact = member.region.kind === "object" && member.at.stride === 0;
+      if (isExact && overlap(this.typeWord, shapeOf(sumOf(member.at, shape), shape.size))) this.add(objects, member);
+    });
+    this.each(value, () => this.leak(objects, escapeAt("retyped", null)));
   }
 
   private admit(set: PointerSet, member: Pointer): void {

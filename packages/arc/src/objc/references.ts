@@ -1,5 +1,5 @@
 /** Which values are one object, and which instructions need that object alive. */
-import { addressOf } from "@wyrm/analyses/internal";
+import { addressOf, hasArgumentAttribute } from "@wyrm/analyses/internal";
 import { type Instruction, isCall, isConstant, type Value } from "@wyrm/ir-core";
 import { mayLowerCounts, runtimeNameOf, traitsOf } from "./runtime-calls.ts";
 
@@ -70,6 +70,12 @@ export class References {
     const other = this.rootOf(at.operands[0]!);
     const isChoice = other.kind === "instruction" && (other.opcode === "phi" || other.opcode === "select");
     return other !== root && isChoice && this.dependsOn(other, root);
+  }
+
+  /** Whether a call gives a root back. That may be with a unit, which an optimiser then releases under the old name. */
+  mayReturnUnit(at: Instruction, root: Value): boolean {
+    if (!isCall(at) || traitsOf(at) !== null) return false;
+    return at.arguments.some((each, i) => hasArgumentAttribute(at, i, "returned") && this.dependsOn(each, root));
   }
 
   /** Whether an instruction depends on an object, in the sense of clang's ARC specification. */

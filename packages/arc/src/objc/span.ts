@@ -61,7 +61,8 @@ export class Span {
     for (const [first, atFirst] of pending) {
       let surplus = atFirst;
       for (let at: Instruction | null = first; at !== null && surplus >= 0; at = at.next) {
-        if (at === root || this.hidesRetain(at) || ++this.steps > MOST_STEPS) return false;
+        if (at === root || this.hidesRetain(at) || references.mayReturnUnit(at, root) || ++this.steps > MOST_STEPS)
+          return false;
         surplus += references.heldBy(at, root);
       }
       if (surplus < 0) continue;
@@ -148,6 +149,7 @@ export class Span {
     const isUse = references.needs(at, root);
     if (references.heldBy(at, root) > 0 || this.hidesRetain(at)) this.mayTake = true;
     else if (isUse || references.stores(at, root)) this.maySpend = true;
+    if (references.mayReturnUnit(at, root)) this.mayTake = this.maySpend = true;
     if (isUse) this.use ??= at;
     if ((isUse && isLowered) || runtimeNameOf(at) === "autoreleasePoolPop") this.obstacle ??= at;
     if (!mayLowerCounts(at)) return isLowered;

@@ -174,6 +174,20 @@ define ptr @release_then_retain(ptr %x) {
   ret ptr %r
 }
 
+; The second release is of the unit that @retained returns, so nothing else holds the object at first.
+; CHECK-LABEL: @unit_returned_under_the_same_name(
+; CHECK-NEXT: @llvm.objc.retain(ptr %x)
+define void @unit_returned_under_the_same_name(ptr %x) {
+  call ptr @llvm.objc.retain(ptr %x)
+  call void @unknown()
+  call ptr @retained(ptr %x)
+  call void @llvm.objc.release(ptr %x), !clang.imprecise_release !{}
+  call void @use(ptr %x)
+  call void @llvm.objc.release(ptr %x), !clang.imprecise_release !{}
+  ret void
+}
+
+declare ptr @retained(ptr returned)
 declare void @unknown()
 declare void @use(ptr)
 declare void @consume(ptr)
