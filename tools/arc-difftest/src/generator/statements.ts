@@ -236,6 +236,8 @@ function compare(writer: Writer, ref: Ref): void {
 function park(writer: Writer, ref: Ref): void {
   const slot = writer.stackSlot("ptr");
   writer.emit(`store ptr null, ptr ${slot}`);
+  // Without a call here, LLVM 22's AddressSanitizer moves the store of an argument above that of null.
+  writer.value("call i64 @serial()");
   writer.put("null", slot, writer.spend(writer.spendable(ref), writer.slotHold));
   const other = writer.pick();
   if (other !== undefined && writer.isSpendable(other)) writer.end(other);
