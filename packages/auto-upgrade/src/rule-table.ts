@@ -7,6 +7,7 @@ import {
 import { branchProtection } from "./attributes/branch-protection.ts";
 import { functionAlignment, implicitSection, unsafeAtomics } from "./attributes/function-markers.ts";
 import { misfitAttributes } from "./attributes/misfits.ts";
+import { returnsTwice } from "./attributes/returns-twice.ts";
 import { functionRespellings, parameterRespellings } from "./attributes/spellings.ts";
 import { constantRules } from "./constants/index.ts";
 import { landingPads, unwindInstruction } from "./exceptions/landing-pads.ts";
@@ -35,7 +36,7 @@ const instructionRules = [
 const attributeRules = [
   ...[...functionRespellings, ...parameterRespellings].map(({ rule }) => rule),
   ...[typedAttributes, interruptFrames, trailingResultAttributes, strictCalls, misfitAttributes],
-  ...[functionAlignment, implicitSection, unsafeAtomics, branchProtection],
+  ...[functionAlignment, implicitSection, unsafeAtomics, branchProtection, returnsTwice],
 ];
 const globalRules = [...symbolRules, aliasedDeclarations, aliasedWeakAliases, structorFields];
 

@@ -1,6 +1,7 @@
 import type { Module } from "@wyrm/ir-core";
 import { placed } from "@wyrm/ir-core/internal";
 import { copyBranchProtection } from "./attributes/branch-protection.ts";
+import { markReturnsTwice } from "./attributes/returns-twice.ts";
 import { upgradeConstants } from "./constants/index.ts";
 import { upgradeExceptions } from "./exceptions/landing-pads.ts";
 import { upgradeAliases } from "./globals/aliases.ts";
@@ -40,6 +41,7 @@ const stages: readonly ((run: UpgradeRun) => void)[] = [
   upgradeConstants,
   upgradeMetadata,
   copyBranchProtection,
+  markReturnsTwice,
   // Last, since it replaces the calls that `callsTo` lists.
   upgradeIntrinsics,
 ];

@@ -177,3 +177,13 @@ testChange("copies branch protection from module flags to functions", {
     !0 = !{i32 8, !"branch-target-enforcement", i32 2}
     !1 = !{i32 8, !"sign-return-address", i32 2}`,
 });
+
+testChange("marks what LLVM 2.9 knew by name to return twice", {
+  rule: "returns-twice",
+  before: "declare i32 @_setjmp(i8*)\ndeclare i32 @setjump(i8*)",
+  after: "declare i32 @_setjmp(ptr) #0\ndeclare i32 @setjump(ptr)\nattributes #0 = { returns_twice }",
+});
+
+test("leaves a later setjmp as it is", () => {
+  expect(upgrade("declare i32 @setjmp(ptr)").applied).toEqual([]);
+});

@@ -11,6 +11,7 @@ export {
   unpackPair,
   unwindTableKinds,
 } from "./attributes/packed.ts";
+export { returnsTwiceByName } from "./attributes/returns-twice.ts";
 export * from "./builder/internal-exports.ts";
 export { MAX_CALLING_CONVENTION } from "./calling-conventions.ts";
 export { constantMapper, rebuildConstant } from "./constants/constant-mapper.ts";

@@ -1,6 +1,6 @@
 /** What the types and attributes of a call mean. The calls of one function are mostly alike, so they share a plan. */
 import { AttributeList, type CallInstruction, type FunctionType, type InvokeInstruction } from "@wyrm/ir-core";
-import { quoteString } from "@wyrm/ir-core/internal";
+import { quoteString, returnsTwiceByName } from "@wyrm/ir-core/internal";
 import { PartFlag, type Signature } from "../low/signature.ts";
 import { type PartKey, partKey } from "../low/signature-table.ts";
 import type { Lowering } from "./lowering.ts";
@@ -10,13 +10,10 @@ import { unsupported } from "./unsupported.ts";
 
 export type AnyCall = CallInstruction | InvokeInstruction;
 
-/** IR from before the attribute `returns_twice` left these to be known by name. */
-const RETURNS_TWICE = /^_{0,2}((sig|q)?setjmp|savectx|vfork|getcontext)$/;
-
 /** What the callee is counts even if the call gives it another type. */
 function returnsTwice({ attributes, callee }: AnyCall): boolean {
   if (attributes.fn.has("returns_twice")) return true;
-  return callee.kind === "function" && (callee.attributes.fn.has("returns_twice") || RETURNS_TWICE.test(callee.name));
+  return callee.kind === "function" && (callee.attributes.fn.has("returns_twice") || returnsTwiceByName(callee.name));
 }
 
 export class CallPlan {
