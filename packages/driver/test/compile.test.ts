@@ -83,8 +83,9 @@ testWithCc("run passes arguments as they are, returns the status and leaves no f
   expect(readdirSync(folder.path("tmp"))).toEqual([]);
 });
 
-testWithCc("run adds the maths and C++ libraries", () => {
-  const body = `%block = call ptr @_Znwm(i64 8)
+testWithCc("run adds the maths, atomic and C++ libraries", () => {
+  const body = `%block = call ptr @_Znwm(i64 16)
+  atomicrmw volatile xchg ptr %block, i128 1 seq_cst, align 16
   store volatile double 27.0, ptr %block
   %cube = load volatile double, ptr %block
   %root = call double @cbrt(double %cube)
@@ -99,7 +100,10 @@ testWithCc("run finds a shared library by -L and -l", () => {
     "a.ll": mainOf("%r = call i32 @nine()\n ret i32 %r", "declare i32 @nine()"),
     "lib/nine.ll": "define i32 @nine() { ret i32 9 }",
   });
-  expect(folder.wyrm("run a.ll")).toMatchObject({ status: 1, stderr: expect.stringMatching(/nine.*could not link/s) });
+  expect(folder.wyrm("run a.ll")).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/nine.*could not link[^\n]*\n$/s),
+  });
   const script = "$WYRM compile lib/nine.ll -o n.o && cc -shared n.o -o lib/libnine.so && $WYRM run -L lib -lnine a.ll";
   expect(folder.shell(script)).toMatchObject({ status: 9, stderr: "" });
 });

@@ -18,8 +18,9 @@ export function compileAsAsked(
   return compileLoaded(module, { ...tracingOptions(module, task, trace), level, target: task.target, emit });
 }
 
-/** The system libraries that a program made of this module is linked with. */
-export function librariesFor(module: Module): string[] {
+/** The system libraries that a module's object file is linked with. Only the latter names the back end's own calls. */
+export function librariesFor(module: Module, object: Uint8Array | string): string[] {
   const imported = [...module.functions, ...module.variables].filter((global) => global.isDeclaration);
-  return imported.some(({ name }) => CPP_SYMBOL.test(name)) ? ["stdc++", "m"] : ["m"];
+  const cpp = imported.some(({ name }) => CPP_SYMBOL.test(name)) ? ["stdc++"] : [];
+  return [...cpp, ...(Buffer.from(object).includes("\0__atomic_") ? ["atomic"] : []), "m"];
 }

@@ -77,7 +77,7 @@ async function produce(job: Job, trace: Trace): Promise<Outcome> {
     const { compileAsAsked, librariesFor } = await import("./compile.ts");
     const code = compileAsAsked(module, task, product === "s" ? "s" : "o", trace);
     write((sink) => sink(code));
-    libraries = librariesFor(module);
+    if (task.kind === "run") libraries = librariesFor(module, code);
   } else if (task?.kind === "graph") {
     const pieces = (await import("./graph/draw.ts")).draw(module, task, product === "dot" ? "dot" : "mermaid");
     write((sink) => pieces.forEach(sink));

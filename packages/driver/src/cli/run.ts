@@ -29,7 +29,7 @@ export async function run(args: readonly string[]): Promise<number> {
     reporter.add(null, failure(error, null));
   }
   reporter.stopProgress();
-  reporter.summarize();
+  if (request.task?.kind !== "run") reporter.summarize();
   return reporter.status;
 }
 
