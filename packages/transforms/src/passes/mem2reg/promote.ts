@@ -14,6 +14,7 @@ import {
   type Value,
 } from "@wyrm/ir-core";
 import { createInstruction, rawInstruction } from "@wyrm/ir-core/internal";
+import { isLifetimeMarker } from "../../edits/accesses.ts";
 import { describeValue, Evictions, type Home } from "./homes.ts";
 import { Footprint, joinsOf } from "./placement.ts";
 
@@ -27,11 +28,6 @@ export function staticAllocasOf(fn: IrFunction): AllocaInstruction[] {
   const allocas: AllocaInstruction[] = [];
   for (let at = fn.entry!.first; at !== null; at = at.next) if (isStaticAlloca(at)) allocas.push(at);
   return allocas;
-}
-
-export function isLifetimeMarker(instruction: Instruction): boolean {
-  const name = intrinsicOf(instruction);
-  return name === "llvm.lifetime.start" || name === "llvm.lifetime.end";
 }
 
 /** Whether a static alloca is only ever loaded and stored whole. */

@@ -12,7 +12,7 @@ import type {
   StoreInstruction,
   Use,
 } from "@wyrm/ir-core";
-import { isLifetimeMarker } from "../mem2reg/promote.ts";
+import { isLifetimeMarker } from "../../edits/accesses.ts";
 
 /** One access to some bytes of the alloca. */
 export interface Slice {

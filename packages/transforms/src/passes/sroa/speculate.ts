@@ -11,9 +11,9 @@ import type {
   Value,
 } from "@wyrm/ir-core";
 import { createInstruction } from "@wyrm/ir-core/internal";
+import { isLifetimeMarker } from "../../edits/accesses.ts";
 import { place } from "../../edits/coerce.ts";
 import { replaceAndErase } from "../../edits/erase.ts";
-import { isLifetimeMarker } from "../mem2reg/promote.ts";
 import { loadFrom } from "./piece-memory.ts";
 import type { Merge } from "./slices.ts";
 
