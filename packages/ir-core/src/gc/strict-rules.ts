@@ -2,7 +2,8 @@
  * The rules for garbage collection that LLVM's verifier leaves out.
  *
  * A managed pointer is stale wherever a path from its definition has passed a statepoint. What is derived from a stale
- * pointer is stale too. It may be compared with a constant or with another stale pointer, and any other use is a fault.
+ * pointer is stale too. It may be compared with a constant or with another stale pointer, and an aggregate may give
+ * its other members. Any other use is a fault.
  * Cost: for each managed value, the blocks between its uses and the nearest statepoints or its definition.
  */
 import type { BasicBlock } from "../block.ts";
@@ -57,6 +58,7 @@ function checkRelocation(fn: IrFunction, strategy: GcStrategy, report: Report): 
   const tainted = new Set<Instruction>();
   const staleSides = new Map<Instruction, number>();
   for (const { user, index } of stale) {
+    if (user.opcode === "extractvalue" && !movable.has(user)) continue;
     if (user.opcode === "icmp") {
       staleSides.set(user, (staleSides.get(user) ?? 0) | (1 << index));
     } else if (!onlyDerives(user)) {

@@ -1,7 +1,7 @@
 /** Phis that compute nothing new, and phis whose inputs are all converted in one way. */
 import { isRemovable } from "@wyrm/analyses";
 import { type BasicBlock, type Instruction, isCast, type PhiInstruction, poisonOf, type Value } from "@wyrm/ir-core";
-import { createInstruction } from "@wyrm/ir-core/internal";
+import { createInstruction, dependsOnPlacement } from "@wyrm/ir-core/internal";
 import { incomingValue } from "../../edits/cfg.ts";
 import { mergeFacts } from "../../edits/facts.ts";
 import { bitsOf, hasOneUse, is, isCommonWidth, isExtension, isInteger, unextended } from "../../simplify/patterns.ts";
@@ -62,7 +62,7 @@ function findTwin(phi: PhiInstruction): Value | null {
 /** `phi (zext a), (zext b), 0` is `zext (phi a, b, 0)`. */
 function sinkCasts(phi: PhiInstruction, edit: Rewriter): Value | null {
   const model = phi.operands.find((operand) => operand.kind === "instruction");
-  if (model === undefined || !isCast(model) || model.opcode === "trunc") return null;
+  if (model === undefined || !isCast(model) || model.opcode === "trunc" || dependsOnPlacement(model)) return null;
   const { opcode, value: sample } = model;
   if (sample.type.kind === "x86_amx" || phi.type.kind === "x86_amx") return null;
   if (isInteger(sample) && !isCommonWidth(bitsOf(sample))) return null;
