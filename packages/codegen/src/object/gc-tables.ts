@@ -6,8 +6,7 @@ import { TEXT, WRITABLE } from "./section-choice.ts";
 import type { ObjectWriter, Section, SectionKind } from "./sections.ts";
 import type { Position, SymbolTable } from "./symbols.ts";
 
-/** Writable, unlike LLVM's, so that its addresses need no relocation of read-only pages. */
-const STACK_MAPS: SectionKind = { name: ".llvm_stackmaps", type: "progbits", flags: "aw" };
+const STACK_MAPS: SectionKind = { name: ".llvm_stackmaps", type: "progbits", flags: "a" };
 const ERLANG_NOTES: SectionKind = { name: ".note.gc", type: "progbits", flags: "" };
 const ERLANG_REGISTER_ARGUMENTS = 6;
 const WORD = 8;
@@ -52,6 +51,7 @@ export class GcTables {
   private readonly writer: ObjectWriter;
   /** A linker that drops a function must be able to drop its map. */
   private readonly maps = new Map<Comdat | null, MappedFunction[]>();
+  private mapKind = STACK_MAPS;
   private ocaml: { readonly descriptors: Fragment; count: number } | null = null;
 
   constructor(module: Module, symbols: SymbolTable, writer: ObjectWriter) {
@@ -61,7 +61,9 @@ export class GcTables {
   }
 
   /** Before any code or data. */
-  begin(): void {
+  begin(output: "object" | "assembly"): void {
+    // Writable maps need no relocation of read-only pages, but LLVM's assembler refuses them.
+    if (output === "object") this.mapKind = { ...STACK_MAPS, flags: "aw" };
     if (!this.module.functions.some(hasOcamlTable)) return;
     this.ocaml = { descriptors: new Fragment(), count: 0 };
     this.defineOcamlSymbol(TEXT, "code_begin");
@@ -102,7 +104,7 @@ export class GcTables {
   /** After all code and data. */
   finish(): void {
     for (const [comdat, functions] of this.maps) {
-      const section = this.writer.section(STACK_MAPS, comdat);
+      const section = this.writer.section(this.mapKind, comdat);
       if (comdat === null) {
         const symbol = this.symbols.temporary("__LLVM_StackMaps");
         symbol.binding = "local";

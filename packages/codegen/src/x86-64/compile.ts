@@ -66,7 +66,7 @@ export function compile(module: Module, output: "object" | "assembly", options: 
   if (stated.text === "") module.dataLayout = dataLayout;
   try {
     const asm = createAssembler(module, output);
-    asm.gcTables.begin();
+    asm.gcTables.begin(output);
     compileFunctions(module, asm, options);
     return asm.finish();
   } finally {
