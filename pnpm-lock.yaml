@@ -213,6 +213,15 @@ importers:
         specifier: 4.1.12
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43)(esbuild@0.27.7)(tsx@4.23.16))
 
+  examples/gc:
+    dependencies:
+      '@wyrm/ir-core':
+        specifier: workspace:^
+        version: link:../../packages/ir-core
+      '@wyrm/ir-text':
+        specifier: workspace:^
+        version: link:../../packages/ir-text
+
   packages/analyses:
     devDependencies:
       '@wyrm/ir-core':

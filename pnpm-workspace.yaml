@@ -1,6 +1,7 @@
 packages:
   - packages/*
   - tools/*
+  - examples/gc
 
 allowBuilds:
   esbuild: false
