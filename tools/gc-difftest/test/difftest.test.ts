@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { isRelocation, pointersOf, statepointOf } from "@wyrm/ir-core/internal";
@@ -23,8 +23,8 @@ test("random programs survive a collection at every allocation", options, () => 
 
 test("a missing relocation is caught by the verifiers, by our back end and at run time", options, () => {
   const module = lowered(randomPrograms(seeds, "statepoints"));
-  const relocation = [...module.getFunction("start").instructions()].find(isRelocation);
-  relocation.replaceAllUsesWith(pointersOf(relocation, statepointOf(relocation.operands[0]))[1]);
+  const relocation = [...module.getFunction("start")!.instructions()].find(isRelocation)!;
+  relocation.replaceAllUsesWith(pointersOf(relocation, statepointOf(relocation.operands[0]!)!)[1]);
   relocation.erase();
   expect(complaintsAbout(module)).toEqual([
     expect.stringContaining("after a statepoint without relocation"),
@@ -33,4 +33,14 @@ test("a missing relocation is caught by the verifiers, by our back end and at ru
   expect(() => objectOf(module, "wyrm", 0)).toThrow("without relocation");
   const run = toolchain.run(objectOf(module, "llc", 0));
   expect(differences(seeds, referenceFor(seeds, toolchain), run)).not.toEqual([]);
+});
+
+// llc-22 crashes on this one.
+test.each([0, 2] as const)("vectors of derived pointers, and arguments in memory, at level %i", options, (level) => {
+  const module = lowered(readFileSync(new URL("vectors.ll", import.meta.url), "utf8"));
+  expect(complaintsAbout(module)).toEqual([]);
+  expect(toolchain.run(objectOf(module, "wyrm", level), { hasMain: true })).toEqual({
+    lines: ["1 2 3 42 16"],
+    failure: null,
+  });
 });

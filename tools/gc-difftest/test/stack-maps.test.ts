@@ -1,9 +1,11 @@
 /** The tables of both back ends, as their readers and a running program see them. */
+
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { compileToAssembly } from "@wyrm/codegen/x86-64";
 import { readStackMaps, statepointIn } from "@wyrm/gc";
+import type { Module } from "@wyrm/ir-core";
 import { parseModule } from "@wyrm/ir-text";
 import { runTool, testWithTools, toolBytes, toolText } from "@wyrm/testing";
 import { afterAll, expect } from "vitest";
@@ -15,10 +17,10 @@ const folder = mkdtempSync(join(tmpdir(), "wyrm-stack-maps-"));
 afterAll(() => rmSync(folder, { recursive: true }));
 
 const TRIPLE = 'target triple = "x86_64-unknown-linux-gnu"\n';
-const assembled = (module) =>
+const assembled = (module: Module) =>
   toolBytes("llvm-mc-22", ["-triple=x86_64-linux-gnu", "-filetype=obj"], compileToAssembly(module, { level: 2 }));
 
-function run(object, source) {
+function run(object: Uint8Array, source: string) {
   const [file, program] = [join(folder, "a.o"), join(folder, "a")];
   writeFileSync(file, object);
   toolBytes("cc", ["-no-pie", file, "-x", "c", "-", "-o", program], source);
@@ -42,12 +44,12 @@ define ptr addrspace(1) @kept(ptr addrspace(1) %p, i32 %n) gc "coreclr" {
   ret ptr addrspace(1) %p
 }`;
 
-test.each([...backEnds, "assembly"])("our reader and LLVM's agree on a map by %s", (backEnd) => {
+test.each([...backEnds, "assembly"] as const)("our reader and LLVM's agree on a map by %s", (backEnd) => {
   const object = backEnd === "assembly" ? assembled(lowered(SITES)) : objectOf(lowered(SITES), backEnd, 2);
   const functions = readStackMaps(object);
   const records = functions.flatMap((fn) => fn.records);
   const listing = toolText("llvm-readobj-22", ["--stackmap", "-"], object);
-  const numbers = (pattern) => [...listing.matchAll(pattern)].map(([, number]) => Number(number));
+  const numbers = (pattern: RegExp) => [...listing.matchAll(pattern)].map(([, number]) => Number(number));
   expect(functions.map((fn) => fn.stackSize)).toEqual(numbers(/stack size: (\d+)/g));
   expect(records.map((record) => record.offset)).toEqual(numbers(/instruction offset: (\d+)/g));
   expect(records.map((record) => record.liveOuts.length)).toEqual(numbers(/(\d+) live-outs/g));
@@ -58,7 +60,7 @@ test.each([...backEnds, "assembly"])("our reader and LLVM's agree on a map by %s
     { id: 4n },
   ]);
   const slot = { kind: "indirect", register: 7, size: 8 };
-  expect(statepointIn(records[3])).toMatchObject({
+  expect(statepointIn(records[3]!)).toMatchObject({
     deopt: [{ value: 7n }, { size: 4 }],
     pointers: [{ base: slot, derived: slot }],
   });
@@ -75,7 +77,7 @@ test("a damaged map is an error", () => {
   expect(() => readStackMaps(Uint8Array.of(3, 0, 0, 0, 1))).toThrow("cut short");
 });
 
-const rooted = (strategy) =>
+const rooted = (strategy: string) =>
   parseModule(
     `${TRIPLE}declare void @llvm.gcroot(ptr, ptr)
 declare void @collect()
@@ -92,7 +94,7 @@ define ptr @keep(ptr %p) gc "${strategy}" {
     { fileName: "list.ll" },
   );
 
-test.each([0, 2, "assembly"])("a collector updates a root through the ocaml table: %s", (level) => {
+test.each([0, 2, "assembly"] as const)("a collector updates a root through the ocaml table: %s", (level) => {
   const collector = `
 extern struct { long count; void *address; unsigned short size, roots, offsets[2]; } camlList__frametable;
 long keep(long);
@@ -111,8 +113,8 @@ int main() { return keep(40); }`;
 test("the erlang note has LLVM's layout", () => {
   const [ours, theirs] = backEnds.map((backEnd) => {
     const dump = toolText("llvm-readobj-22", ["-x", ".note.gc", "-"], objectOf(rooted("erlang"), backEnd, 2));
-    const [count, , , size, arity, roots, ...slots] = /0x0+ ([\da-f ]{35})/.exec(dump)[1].match(/\w{4}/g);
-    return { count, size, arity, roots, slotsInFrame: new Set(slots.filter((slot) => slot < size)).size };
+    const [count, , , size, arity, roots, ...slots] = /0x0+ ([\da-f ]{35})/.exec(dump)![1]!.match(/\w{4}/g)!;
+    return { count, size, arity, roots, slotsInFrame: new Set(slots.filter((slot) => slot < size!)).size };
   });
   expect(ours).toEqual(theirs);
 });

@@ -19,10 +19,9 @@ import { builderAt, nameAfter, refuse } from "../editing.ts";
 import { Bases } from "./bases.ts";
 import { ManagedLiveness, type Pointer } from "./liveness.ts";
 
-/** Where relocations go, and what needs one there. */
+/** A statepoint or its landing pad, and what needs a relocation after it. */
 interface Edge {
   readonly token: Instruction;
-  readonly position: Instruction;
   readonly live: readonly Pointer[];
 }
 
@@ -45,8 +44,8 @@ export function relocateAll(fn: IrFunction, strategy: GcStrategy, context: PassC
       if (!indices.has(value)) indices.set(value, constantInt(value.type.context.i32, indices.size));
       return indices.get(value)!;
     };
-    for (const { token, position, live } of ways) {
-      const builder = builderAt(position, statepoint);
+    for (const { token, live } of ways) {
+      const builder = builderAt(token.opcode === "invoke" ? token.normalDestination.first! : token.next!, statepoint);
       const pointers = new Set(live.flatMap((pointer) => [bases.get(pointer)!, pointer]));
       for (const pointer of pointers) {
         if (pointer.kind !== "instruction" && pointer.kind !== "argument") continue;
@@ -71,12 +70,11 @@ export function relocateAll(fn: IrFunction, strategy: GcStrategy, context: PassC
 /** The runtime reads the "deopt" values during the call, so those must be kept up to date too. */
 function edgesOf(statepoint: Statepoint, live: readonly Pointer[], { atStart, movable }: ManagedLiveness): Edge[] {
   const state = bundleValuesOf(statepoint, "deopt").filter((value) => movable.has(value as Pointer)) as Pointer[];
-  if (statepoint.opcode === "call")
-    return [{ token: statepoint, position: statepoint.next!, live: [...live, ...state] }];
+  if (statepoint.opcode === "call") return [{ token: statepoint, live: [...live, ...state] }];
   const { normalDestination: normal, unwindDestination: unwind } = statepoint;
-  const returning = { token: statepoint, position: normal.first!, live: [...atStart[normal.id]!, ...state] };
+  const returning = { token: statepoint, live: [...atStart[normal.id]!, ...state] };
   if (atStart[unwind.id]!.length === 0) return [returning];
-  return [returning, { token: unwind.first!, position: unwind.first!.next!, live: atStart[unwind.id]! }];
+  return [returning, { token: unwind.first!, live: atStart[unwind.id]! }];
 }
 
 /** Each pointer is now a variable, which its own definition and its relocations assign. */

@@ -11,8 +11,15 @@
  * Cost: linear in the function and in the ranges over which its managed pointers are live.
  */
 import { intrinsicOf, underlyingObjectOf } from "@wyrm/analyses";
-import type { GcStrategy, Instruction, IrFunction, ModulePass, PassContext } from "@wyrm/ir-core";
-import { holdsManagedPointer, type Statepoint } from "@wyrm/ir-core/internal";
+import {
+  type GcStrategy,
+  type Instruction,
+  IrError,
+  type IrFunction,
+  type ModulePass,
+  type PassContext,
+} from "@wyrm/ir-core";
+import { gcFaultsIn, holdsManagedPointer, type Statepoint } from "@wyrm/ir-core/internal";
 import { passes } from "@wyrm/transforms";
 import { removeUnreachableBlocks, replaceAndErase } from "@wyrm/transforms/internal";
 import { builderAt, refuse } from "../editing.ts";
@@ -62,6 +69,9 @@ function rewrite(fn: IrFunction, strategy: GcStrategy, context: PassContext): Ir
   context.count("statepoints made", safepointsOf(fn).map(wrapInStatepoint).length);
   recomputeDerived(fn, strategy, context);
   relocateAll(fn, strategy, context);
+  // A missing relocation would show only now and then, and far from here.
+  const [fault] = gcFaultsIn(fn);
+  if (fault !== undefined) throw new IrError("internal", fault.at, fault.problem);
   return added;
 }
 
