@@ -12,8 +12,8 @@ export {
   mayWriteMemory,
   willReturn,
 } from "./effects.ts";
+export * from "./flow/exports.ts";
 export { definitiveInitializerOf, hasExactDefinition, isDiscardable, isInterposable } from "./linkage.ts";
 export { type Loop, LoopForest, loops } from "./loops.ts";
-export * from "./flow/exports.ts";
 export * from "./memory/exports.ts";
 export * from "./values/exports.ts";
