@@ -37,6 +37,12 @@ export function upgradeHints(upgrade: Upgrade): void {
   if (hints.hasEditedNodes) uniqueMetadata(upgrade.module);
 }
 
+/** NVPTX's old intrinsics had an `!align`, which their own rule turns into an argument. */
+function isCachedLoad(call: Instruction): boolean {
+  if (call.opcode !== "call" || call.argumentCount !== 1) return false;
+  return /^llvm\.nvvm\.ld[ug]\.global\./.test(call.calledFunction?.name ?? "");
+}
+
 class Hints {
   hasEditedNodes = false;
   /** For one bad tag, LLVM's bitcode reader drops them all. */
@@ -73,6 +79,7 @@ class Hints {
     if (current !== node) instruction.setMetadata(kind, current);
     if (this.trimsRoots && kind.startsWith("tbaa")) this.trimRoots(current);
     if (!this.droppableKinds.has(kind) || this.problemOf(instruction, kind, current) === null) return;
+    if (kind === "align" && isCachedLoad(instruction)) return;
     instruction.setMetadata(kind, null);
     this.upgrade.dropped(checkedHints, `a malformed !${kind} attachment`, true, instruction.sourceOffset);
     this.stripsTbaa ||= kind === "tbaa" && this.isLikeBitcodeReader;
