@@ -1,7 +1,7 @@
 import { Context, verifyGc } from "@wyrm/ir-core";
 import { parseModule, printModule } from "@wyrm/ir-text";
 import { testReadme, testWithTools, toolText } from "@wyrm/testing";
-import { exportStock, linkModules, pipelines, restoreGcStrategies, runPipeline } from "@wyrm/transforms";
+import { exportStock, linkModules, passes, pipelines, restoreGcStrategies, runPipeline } from "@wyrm/transforms";
 import { expect, test } from "vitest";
 import { gcLoweringWith, gcPasses, gcPipeline } from "../src/index.ts";
 
@@ -9,9 +9,9 @@ const REF = "ptr addrspace(1)";
 const GC = 'gc "statepoint-example"';
 const PRELUDE = "declare void @g()\ndeclare void @use(...)\ndeclare i32 @personality(...)\n";
 
-function after(passes, text, context = new Context()) {
+function after(pipeline, text, context = new Context()) {
   const module = parseModule(PRELUDE + text, { context, fileName: "a.ll" });
-  runPipeline(module, passes ?? gcPipeline(module, pipelines.O2), { verifyEach: true });
+  runPipeline(module, pipeline ?? gcPipeline(module, pipelines.O2), { verifyEach: true });
   expect(verifyGc(module)).toEqual([]);
   return module;
 }
@@ -165,3 +165,18 @@ test("a strategy that no carrier fits is not exported", () => {
 });
 
 testReadme(new URL("../README.md", import.meta.url));
+
+test.each([
+  ["coreclr", "null"],
+  ["unknown", "%n"],
+])("under %s, relocating null gives %s", (name, result) => {
+  const module = parseModule(`${PRELUDE}define ${REF} @f() gc "${name}" {
+  %t = call token (i64, i32, ptr, i32, i32, ...) @llvm.experimental.gc.statepoint.p0(i64 0, i32 0, ptr elementtype(void ()) @g, i32 0, i32 0, i32 0, i32 0) [ "gc-live"(${REF} null) ]
+  %n = call ${REF} @llvm.experimental.gc.relocate.p1(token %t, i32 0, i32 0)
+  ret ${REF} %n
+}
+declare token @llvm.experimental.gc.statepoint.p0(i64, i32, ptr, i32, i32, ...)
+declare ${REF} @llvm.experimental.gc.relocate.p1(token, i32, i32)`);
+  runPipeline(module, [passes.instcombine]);
+  expect(printModule(module)).toContain(`ret ${REF} ${result}\n`);
+});

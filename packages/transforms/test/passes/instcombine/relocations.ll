@@ -17,14 +17,6 @@ define void @simplified(ptr addrspace(1) %a, ptr addrspace(1) nonnull %b) gc "co
   ret void
 }
 
-; CHECK-LABEL: define ptr addrspace(1) @no_facts(
-; CHECK:         ret ptr addrspace(1) %n
-define ptr addrspace(1) @no_facts() gc "unknown" {
-  %t = call token (i64, i32, ptr, i32, i32, ...) @llvm.experimental.gc.statepoint.p0(i64 0, i32 0, ptr elementtype(void ()) @g, i32 0, i32 0, i32 0, i32 0) [ "gc-live"(ptr addrspace(1) null) ]
-  %n = call ptr addrspace(1) @llvm.experimental.gc.relocate.p1(token %t, i32 0, i32 0)
-  ret ptr addrspace(1) %n
-}
-
 ; CHECK-LABEL: define void @base_of_deopt_value(
 ; CHECK:         %kept = call
 define void @base_of_deopt_value(ptr addrspace(1) %a) gc "coreclr" {
