@@ -31,10 +31,10 @@ const by =
     toolBytes(program, [...args, input, "-o", output]);
 
 const thenLlc =
-  (optimizer: Compiler): Compiler =>
+  (optimizer: Compiler, level = "-O2"): Compiler =>
   (input, object) => {
     optimizer(input, `${object}.bc`);
-    by(...llc("-O2"))(`${object}.bc`, object);
+    by(...llc(level))(`${object}.bc`, object);
   };
 
 const comparisons: readonly Comparison[] = [
@@ -49,7 +49,8 @@ const comparisons: readonly Comparison[] = [
     name: "native-O0",
     against: "after llc-22 -O0",
     level: "0",
-    compilers: [by(...wyrmCommand(), "compile", "-O0"), by(...llc("-O0"))],
+    // `opt -O0` only inlines `alwaysinline` functions, some of which no library has.
+    compilers: [by(...wyrmCommand(), "compile", "-O0"), thenLlc(by("opt-22", "-O0"), "-O0")],
     target: 1,
   },
   {
