@@ -39,8 +39,10 @@ export async function execute(
     if (outcome.status !== exitStatus.success) return null;
     link(input.path, object, program, task, outcome.libraries ?? []);
     const child = spawn(program, task.arguments, { stdio: "inherit", argv0: input.path });
-    // A terminal sends its interrupt to the program too.
-    onSignal = (signal) => void (signal === "SIGINT" && process.stdin.isTTY ? null : child.kill(signal));
+    onSignal = (signal) => {
+      // A terminal sends its interrupt to the program too.
+      if (signal !== "SIGINT" || !process.stdin.isTTY) child.kill(signal);
+    };
     const [status, signal] = (await once(child, "exit")) as [number, null] | [null, NodeJS.Signals];
     if (signal === null) return status;
     if (signal !== "SIGINT" && signal !== "SIGPIPE") tell(STDERR, `wyrm: the program was ended by ${signal}\n`);

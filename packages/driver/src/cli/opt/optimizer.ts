@@ -1,4 +1,4 @@
-/** `wyrm opt`. Only this command loads the passes. */
+/** `wyrm opt`. */
 import { IrError, type Module, type Pass } from "@wyrm/ir-core";
 import { internalizeExcept, type Pipeline, parsePipeline, type Step } from "@wyrm/transforms";
 import { furtherPasses, optimizeLoaded, standardPipeline } from "../../optimize.ts";
