@@ -302,6 +302,28 @@ importers:
         specifier: workspace:^
         version: link:../../tools/testing
 
+  packages/downgrade:
+    dependencies:
+      '@wyrm/analyses':
+        specifier: workspace:^
+        version: link:../analyses
+    devDependencies:
+      '@wyrm/auto-upgrade':
+        specifier: workspace:^
+        version: link:../auto-upgrade
+      '@wyrm/bitcode':
+        specifier: workspace:^
+        version: link:../bitcode
+      '@wyrm/ir-core':
+        specifier: workspace:^
+        version: link:../ir-core
+      '@wyrm/ir-text':
+        specifier: workspace:^
+        version: link:../ir-text
+      '@wyrm/testing':
+        specifier: workspace:^
+        version: link:../../tools/testing
+
   packages/driver:
     dependencies:
       '@wyrm/analyses':
@@ -319,6 +341,9 @@ importers:
       '@wyrm/codegen':
         specifier: workspace:^
         version: link:../codegen
+      '@wyrm/downgrade':
+        specifier: workspace:^
+        version: link:../downgrade
       '@wyrm/gc':
         specifier: workspace:^
         version: link:../gc
@@ -328,6 +353,9 @@ importers:
       '@wyrm/ir-text':
         specifier: workspace:^
         version: link:../ir-text
+      '@wyrm/migrate':
+        specifier: workspace:^
+        version: link:../migrate
       '@wyrm/transforms':
         specifier: workspace:^
         version: link:../transforms
@@ -384,6 +412,22 @@ importers:
       '@wyrm/random-ir':
         specifier: workspace:^
         version: link:../../tools/random-ir
+      '@wyrm/testing':
+        specifier: workspace:^
+        version: link:../../tools/testing
+
+  packages/migrate:
+    dependencies:
+      '@wyrm/auto-upgrade':
+        specifier: workspace:^
+        version: link:../auto-upgrade
+      '@wyrm/ir-text':
+        specifier: workspace:^
+        version: link:../ir-text
+    devDependencies:
+      '@wyrm/ir-core':
+        specifier: workspace:^
+        version: link:../ir-core
       '@wyrm/testing':
         specifier: workspace:^
         version: link:../../tools/testing
