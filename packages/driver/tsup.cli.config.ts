@@ -47,7 +47,15 @@ export default defineConfig([
   bundle(
     "wyrm",
     ["upgrade"],
-    ["./opt/optimizer.ts", "./opt/plugins.ts", "./link.ts", "./graph/draw.ts", "./compile.ts", "./execute.ts"],
+    [
+      "./opt/optimizer.ts",
+      "./opt/plugins.ts",
+      "./link.ts",
+      "./graph/draw.ts",
+      "./compile.ts",
+      "./execute.ts",
+      "@wyrm/downgrade",
+    ],
   ),
   bundle("wyrm-full", ["opt", "-O2"], []),
 ]);

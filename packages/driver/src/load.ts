@@ -40,10 +40,16 @@ export function loadModule(input: Uint8Array | string, options: LoadOptions = {}
   return { module, warnings: recorder.warnings, report: recorder.report() };
 }
 
+export interface RecordedModule {
+  readonly module: Module;
+  readonly recorder: Recorder;
+}
+
 /** Leaves the report unmade, since finding its positions costs a pass over the text. */
-export function loadRecorded(input: Uint8Array | string, options: LoadOptions): { module: Module; recorder: Recorder } {
+export function loadRecorded(input: Uint8Array | string, options: LoadOptions): RecordedModule {
   const module = readModule(input, options.fileName ?? "<input>", options.context);
   const recorder = new Recorder(module.origin);
+  for (const { what, matters, sourceOffset } of module.origin.omissions) recorder.lost(what, matters, sourceOffset);
   upgradeModule(module, { likeLlvm: options.likeLlvm ?? false, listener: recorder });
   restoreGcStrategies(module);
   verify(module, recorder);

@@ -2,7 +2,7 @@ import { arcPasses, arcPipeline, usesArc } from "@wyrm/arc";
 import { gcPasses } from "@wyrm/gc";
 import { IrError, type Module, type Pass, verifyModule } from "@wyrm/ir-core";
 import { type Pipeline, parsePipeline, passes, pipelines, type RunOptions, runPipeline } from "@wyrm/transforms";
-import { loadModule } from "./load.ts";
+import { loadRecorded } from "./load.ts";
 import { emitModule, type OutputFormat, type Upgraded, type UpgradeOptions } from "./upgrade.ts";
 
 /** How hard to optimise. */
@@ -28,9 +28,9 @@ export function optimize<Format extends OutputFormat = "ll">(
   options: OptimizeOptions<Format> = {},
 ): Upgraded<Format> {
   const pipeline = typeof options.passes === "string" ? parsePipeline(options.passes, furtherPasses) : options.passes;
-  const { module, warnings, report } = loadModule(input, options);
-  optimizeLoaded(module, pipeline ?? standardPipeline(module, 2), options);
-  return { output: emitModule(module, options), warnings, report };
+  const loaded = loadRecorded(input, options);
+  optimizeLoaded(loaded.module, pipeline ?? standardPipeline(loaded.module, 2), options);
+  return emitModule(loaded, options);
 }
 
 export function standardPipeline(module: Module, level: Level): Pipeline {

@@ -1,7 +1,7 @@
-import type { Rule, UpgradeListener } from "@wyrm/auto-upgrade";
+import type { UpgradeListener } from "@wyrm/auto-upgrade";
 import type { Diagnostic, Omission, Origin, Place, Release } from "@wyrm/ir-core";
 
-/** Where a module came from and what its upgrade did. It is plain data, and each `at` is the first occurrence. */
+/** Where a module came from and what its upgrade and downgrade did. It is plain data, and each `at` is the first occurrence. */
 export interface Report {
   readonly format: Origin["format"];
   /** The tool that wrote the input, or "" if the input does not say. */
@@ -27,16 +27,19 @@ export interface Report {
   readonly dropped: readonly { readonly what: string; readonly matters: boolean; readonly at: Place | null }[];
 }
 
-/** Listens to an upgrade, and makes its warnings and its report. */
+/** A rule of an upgrade or of a downgrade. */
+type Rule = Pick<Report["rules"][number], "id" | "release">;
+
+/** Listens to an upgrade and a downgrade, and makes their warnings and their report. */
 export class Recorder implements UpgradeListener {
-  readonly warnings: Diagnostic[] = [];
+  readonly warnings: Diagnostic[];
   private readonly origin: Origin;
   private readonly firings = new Map<Rule, { count: number; sourceOffset: number }>();
   private readonly losses = new Map<string, Omission>();
 
-  constructor(origin: Origin) {
+  constructor(origin: Origin, warnings: Diagnostic[] = []) {
     this.origin = origin;
-    for (const { what, matters, sourceOffset } of origin.omissions) this.lost(what, matters, sourceOffset);
+    this.warnings = warnings;
   }
 
   applied(rule: Rule, sourceOffset: number): void {

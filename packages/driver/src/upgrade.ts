@@ -1,8 +1,9 @@
 import { writeBitcode } from "@wyrm/bitcode";
-import { type Module, usesExtensions } from "@wyrm/ir-core";
+import { downgradeModule } from "@wyrm/downgrade";
+import type { Release } from "@wyrm/ir-core";
 import { printModule } from "@wyrm/ir-text";
-import { exportStock } from "@wyrm/transforms";
-import { type LoadedModule, type LoadOptions, loadModule } from "./load.ts";
+import { type LoadedModule, type LoadOptions, loadRecorded, type RecordedModule } from "./load.ts";
+import { lowerExtensions } from "./stock.ts";
 
 /** Text or bitcode. */
 export type OutputFormat = "ll" | "bc";
@@ -11,6 +12,8 @@ export type OutputFormat = "ll" | "bc";
 export interface UpgradeOptions<Format extends OutputFormat = OutputFormat> extends LoadOptions {
   /** Text unless this says otherwise. */
   readonly emit?: Format;
+  /** The LLVM to write for, from 7 to 22. The default is 22. */
+  readonly release?: Release;
   /** Write what only Wyrm reads, where the default is to lower it to what LLVM accepts. */
   readonly extensions?: boolean;
 }
@@ -21,23 +24,20 @@ export interface Upgraded<Format extends OutputFormat = OutputFormat> extends Om
   readonly output: Format extends "bc" ? Uint8Array : string;
 }
 
-/** Turns IR of any era into verified IR for the current LLVM. It takes and throws what {@link loadModule} does. */
+/** Turns IR of any era into IR for one release of LLVM. It throws what {@link loadModule} and `downgradeModule` do. */
 export function upgrade<Format extends OutputFormat = "ll">(
   input: Uint8Array | string,
   options: UpgradeOptions<Format> = {},
 ): Upgraded<Format> {
-  const { module, warnings, report } = loadModule(input, options);
-  return { output: emitModule(module, options), warnings, report };
+  return emitModule(loadRecorded(input, options), options);
 }
 
 export function emitModule<Format extends OutputFormat>(
-  module: Module,
-  { emit, extensions = false }: UpgradeOptions<Format>,
-): Upgraded<Format>["output"] {
-  prepareToWrite(module, extensions);
-  return (emit === "bc" ? writeBitcode : printModule)(module, { extensions }) as Upgraded<Format>["output"];
-}
-
-export function prepareToWrite(module: Module, extensions: boolean): void {
-  if (!extensions && usesExtensions(module)) exportStock(module);
+  { module, recorder }: RecordedModule,
+  { emit, release, extensions }: UpgradeOptions<Format>,
+): Upgraded<Format> {
+  if (!extensions) lowerExtensions(module);
+  if (release !== undefined) downgradeModule(module, { release, listener: recorder });
+  const output = (emit === "bc" ? writeBitcode : printModule)(module, { release, extensions });
+  return { output: output as Upgraded<Format>["output"], warnings: recorder.warnings, report: recorder.report() };
 }

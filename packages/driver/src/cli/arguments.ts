@@ -4,6 +4,7 @@ import manifest from "../../package.json" with { type: "json" };
 import type { CodeFormat } from "../compile.ts";
 import type { OutputFormat } from "../upgrade.ts";
 import { printable } from "./printable.ts";
+import { releaseOption } from "./release-option.ts";
 import { STDERR, STDOUT, tell } from "./streams.ts";
 import {
   compilationOptions,
@@ -27,6 +28,8 @@ export interface Request {
   readonly output?: string;
   readonly outDir?: string;
   readonly likeLlvm?: boolean;
+  /** The release to write for. */
+  readonly llvm?: number;
   readonly extensions?: boolean;
   readonly plugin?: readonly string[];
   readonly report?: boolean;
@@ -55,8 +58,10 @@ const destinations = (): Option[] => [
   new Option("--out-dir <dir>", "write one file for each module, mirroring folders"),
 ];
 
-const extensions = (): Option =>
-  new Option("--extensions", "keep what only Wyrm reads, instead of lowering it for LLVM");
+const dialect = (): Option[] => [
+  releaseOption("write IR that this release accepts", 7),
+  new Option("--extensions", "keep what only Wyrm reads, instead of lowering it for LLVM"),
+];
 
 const formats = (otherwise: OutputFormat): Option[] => [
   new Option("--emit <format>", `text or bitcode (default: by the ending of -o, else ${otherwise})`).choices([
@@ -64,7 +69,7 @@ const formats = (otherwise: OutputFormat): Option[] => [
     "bc",
   ]),
   new Option("-S", "the same as --emit ll").conflicts("emit"),
-  extensions(),
+  ...dialect(),
 ];
 
 function formatOf({ emit, S, output }: Flags, otherwise: OutputFormat): OutputFormat {
@@ -92,7 +97,7 @@ const common = (): Option[] => [
 
 const subcommands: Record<string, Subcommand> = {
   upgrade: {
-    description: "bring IR of any era up to LLVM 22, verified",
+    description: "bring IR of any era to LLVM 22, or to the release that --llvm names",
     options: () => [...destinations(), ...formats("ll"), ...upgrading()],
     product: (flags) => formatOf(flags, "ll"),
   },
@@ -103,12 +108,12 @@ const subcommands: Record<string, Subcommand> = {
   },
   as: {
     description: "upgrade and write bitcode, as llvm-as does",
-    options: () => [...destinations(), extensions(), ...upgrading()],
+    options: () => [...destinations(), ...dialect(), ...upgrading()],
     product: () => "bc",
   },
   dis: {
     description: "upgrade and write text, as llvm-dis does",
-    options: () => [...destinations(), extensions(), ...upgrading()],
+    options: () => [...destinations(), ...dialect(), ...upgrading()],
     product: () => "ll",
   },
   dump: {
@@ -157,6 +162,7 @@ const EXAMPLES = `
 Examples:
   wyrm upgrade old.ll -o new.ll
   wyrm upgrade old/ --out-dir new/
+  wyrm upgrade new.ll --llvm 14 -o old.bc
   wyrm dis libfoo.a --out-dir ir/
   wyrm opt -O2 a.ll -o a.bc
   wyrm run hello.ll
@@ -167,7 +173,7 @@ Exit status: 0 for success, 1 for bad input, 2 for bad usage, 70 for a bug in Wy
 export function parseArguments(args: readonly string[]): Request | "answered" | "refused" {
   let request: Request | undefined;
   const program = new Command("wyrm")
-    .description("Reads LLVM IR of any era, as text or bitcode, and writes it for LLVM 22.")
+    .description("Reads LLVM IR of any era, as text or bitcode, and writes it for any LLVM from 7 to 22.")
     .version(manifest.version)
     .addHelpText("after", EXAMPLES)
     .enablePositionalOptions()

@@ -104,13 +104,11 @@ export class Batch {
     yield this.start({ ...first, others, hasSiblings: others.length > 0, target: this.soleTarget });
   }
 
-  private start(
-    job: Omit<Job, "product" | "task" | "likeLlvm" | "extensions" | "wantsReport" | "plugin">,
-  ): [Job, Turn] {
+  private start(job: Pick<Job, "name" | "bytes" | "others" | "hasSiblings" | "target">): [Job, Turn] {
     const { product, task, plugin, likeLlvm = false, extensions = false, report: wantsReport = false } = this.request;
     const turn = { name: job.name, target: job.target, outcome: null };
     this.turns.push(turn);
-    return [{ ...job, product, task, plugin, likeLlvm, extensions, wantsReport }, turn];
+    return [{ ...job, product, task, plugin, likeLlvm, release: this.request.llvm, extensions, wantsReport }, turn];
   }
 
   private usablePartsOf(input: Input): Part[] {

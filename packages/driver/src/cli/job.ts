@@ -1,10 +1,10 @@
 /** The work on one module, which runs on any thread. */
 
 import { dumpBitcode, writeBitcode } from "@wyrm/bitcode";
-import type { Module } from "@wyrm/ir-core";
+import type { Release } from "@wyrm/ir-core";
 import { writeModule } from "@wyrm/ir-text";
 import { loadRecorded } from "../load.ts";
-import { prepareToWrite } from "../upgrade.ts";
+import { lowerExtensions } from "../stock.ts";
 import type { Product } from "./arguments.ts";
 import { Excerpts } from "./excerpts.ts";
 import type { Trace } from "./opt/trace.ts";
@@ -29,6 +29,7 @@ export interface Job extends Source {
   readonly task: Task | undefined;
   readonly plugin: readonly string[] | undefined;
   readonly likeLlvm: boolean;
+  readonly release?: Release | undefined;
   readonly extensions: boolean;
   readonly wantsReport: boolean;
   /** Null when the product is nothing. */
@@ -44,7 +45,7 @@ export async function runJob(job: Job): Promise<Outcome> {
 
 /** What is imported on demand is only in the full bundle: see tsup.cli.config.ts. */
 async function produce(job: Job, trace: Trace): Promise<Outcome> {
-  const { name, bytes, hasSiblings, product, task, likeLlvm, extensions, wantsReport, target } = job;
+  const { name, bytes, hasSiblings, product, task, likeLlvm, release, extensions, wantsReport, target } = job;
   const write = (fill: Parameters<typeof writeTo>[1]): void => {
     if (target === null) return;
     attempt(name, target.name === "-" ? "write to standard output" : `write ${target.name}`, () =>
@@ -58,19 +59,11 @@ async function produce(job: Job, trace: Trace): Promise<Outcome> {
     });
     return { status: exitStatus.success, messages: [] };
   }
-  const writeIr = (module: Module): void =>
-    write((sink) => {
-      prepareToWrite(module, extensions);
-      if (product === "bc") sink(writeBitcode(module, { extensions }));
-      else writeModule(module, sink, { extensions });
-    });
   const context = await contextWith(job.plugin);
-  if (task?.kind === "link") {
-    const { module, warnings } = (await import("./link.ts")).link([job, ...job.others], likeLlvm, context);
-    writeIr(module);
-    return { status: exitStatus.success, messages: warnings };
-  }
-  const { module, recorder } = loadRecorded(bytes, { fileName: name, likeLlvm, context });
+  const { module, recorder } =
+    task?.kind === "link"
+      ? (await import("./link.ts")).link([job, ...job.others], likeLlvm, context)
+      : loadRecorded(bytes, { fileName: name, likeLlvm, context });
   if (task?.kind === "opt") await (await import("./opt/optimizer.ts")).optimizeAsAsked(module, task, trace);
   let libraries: string[] | undefined;
   if (task?.kind === "compile" || task?.kind === "run") {
@@ -82,7 +75,11 @@ async function produce(job: Job, trace: Trace): Promise<Outcome> {
     const pieces = (await import("./graph/draw.ts")).draw(module, task, product === "dot" ? "dot" : "mermaid");
     write((sink) => pieces.forEach(sink));
   } else {
-    writeIr(module);
+    if (!extensions && (target !== null || release !== undefined)) lowerExtensions(module);
+    if (release !== undefined)
+      (await import("@wyrm/downgrade")).downgradeModule(module, { release, listener: recorder });
+    const options = { release, extensions };
+    write((sink) => (product === "bc" ? sink(writeBitcode(module, options)) : writeModule(module, sink, options)));
   }
   return {
     status: exitStatus.success,

@@ -1,14 +1,11 @@
 /** `wyrm link`. */
-import { type Context, type Diagnostic, IrError, type Module, verifyModule } from "@wyrm/ir-core";
+import { type Context, IrError, verifyModule } from "@wyrm/ir-core";
 import { linkModules } from "@wyrm/transforms";
-import { loadRecorded } from "../load.ts";
+import { loadRecorded, type RecordedModule } from "../load.ts";
+import { Recorder } from "../report.ts";
 import type { Source } from "./job.ts";
 
-export function link(
-  sources: readonly Source[],
-  likeLlvm: boolean,
-  context: Context,
-): { module: Module; warnings: Diagnostic[] } {
+export function link(sources: readonly Source[], likeLlvm: boolean, context: Context): RecordedModule {
   const loaded = sources.map(({ name, bytes }) => loadRecorded(bytes, { fileName: name, likeLlvm, context }));
   const warnings = loaded.flatMap(({ recorder }) => recorder.warnings);
   const modules = loaded.map((input) => input.module);
@@ -16,5 +13,5 @@ export function link(
   // Modules that are each valid may disagree, as when a `musttail` call meets another definition.
   const [fault] = verifyModule(module);
   if (fault !== undefined) throw new IrError("invalid", null, `the linked module is not valid: ${fault.problem}`);
-  return { module, warnings };
+  return { module, recorder: new Recorder(module.origin, warnings) };
 }
