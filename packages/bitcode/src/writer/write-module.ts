@@ -5,7 +5,7 @@
  * over the whole module. So what uses them is written first, on branches, numbering each on first need; then come
  * the tables, and the branches are appended.
  */
-import type { Module } from "@wyrm/ir-core";
+import type { Module, Release } from "@wyrm/ir-core";
 import { CURRENT_RELEASE, placed, refuseExtensions } from "@wyrm/ir-core/internal";
 import { BitstreamWriter, type BlockLayout } from "../bitstream/writer.ts";
 import { BITCODE_MAGIC, EPOCH, IdentificationCode, MODULE_VERSION, ModuleCode, SOLE_RECORD } from "../format/codes.ts";
@@ -24,6 +24,8 @@ const PRODUCER = `LLVM${CURRENT_RELEASE}.1.0 (Wyrm)`;
 export interface WriteBitcodeOptions {
   /** Write attributes on `load` and `inttoptr`, in a block that LLVM skips. Without it they are an `IrError`. */
   readonly extensions?: boolean;
+  /** The LLVM release to write for, from 7 to 22. The default is 22. */
+  readonly release?: Release;
 }
 
 /**

@@ -1,5 +1,5 @@
 /** Writes a module as `llvm-dis` of LLVM 22 does, in one walk that numbers metadata and attribute groups on its way. */
-import { bytesOfText, type Comdat, IrError, type IrFunction, type Module } from "@wyrm/ir-core";
+import { bytesOfText, type Comdat, IrError, type IrFunction, type Module, type Release } from "@wyrm/ir-core";
 import { quoteName, quoteString, rawNode, refuseExtensions } from "@wyrm/ir-core/internal";
 import { GlobalWriter } from "./globals.ts";
 import { OperandWriter } from "./operands.ts";
@@ -13,6 +13,8 @@ const MAX_STRING_LENGTH = 2 ** 29 - 24;
 export interface PrintOptions {
   /** Write attributes on `load` and `inttoptr`, which LLVM cannot read. Without it they are an `IrError`. */
   readonly extensions?: boolean;
+  /** The LLVM release to write for, from 7 to 22. The default is 22. */
+  readonly release?: Release;
 }
 
 /** The module as IR text. For a large module, `writeModule` is faster and has no limit on size. */
