@@ -1,1 +1,3 @@
-export {};
+export { type DowngradeOptions, downgradeModule } from "./downgrade-module.ts";
+export type { DowngradeListener, Rule } from "./rule.ts";
+export { rules } from "./rule-table.ts";

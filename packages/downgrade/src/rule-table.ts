@@ -1,0 +1,6 @@
+import type { Rule } from "./rule.ts";
+
+const unsorted: Rule[] = [];
+
+/** Every rule, newest release first. A target needs those whose release is after it. */
+export const rules: readonly Rule[] = unsorted.sort((a, b) => b.release - a.release);
