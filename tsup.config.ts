@@ -14,6 +14,7 @@ export default defineConfig({
   splitting: true,
   // Without this, tsup makes split CommonJS by a route that turns every `?.` and `??` into a helper call.
   treeshake: true,
-  dts: { compilerOptions: { ignoreDeprecations: "6.0" } },
+  // Checking is the job of `npm run typecheck`, and would treble the time here.
+  dts: { compilerOptions: { ignoreDeprecations: "6.0", noCheck: true } },
   clean: true,
 });
