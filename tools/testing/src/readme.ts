@@ -2,22 +2,8 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
-import { lexer, type Tokens } from "marked";
 import { expect, test } from "vitest";
-
-interface Example {
-  readonly code: string;
-  readonly output: string | undefined;
-}
-
-/** The `ts` blocks of a page, each with its stated output: the next code block, unless that is another example. */
-export function examplesIn(markdown: string): Example[] {
-  const blocks = lexer(markdown).filter((token): token is Tokens.Code => token.type === "code");
-  return blocks.flatMap((block, i) => {
-    const next = blocks[i + 1];
-    return block.lang === "ts" ? { code: block.text, output: next?.lang === "ts" ? undefined : next?.text } : [];
-  });
-}
+import { type Example, examplesIn } from "./markdown.ts";
 
 /** Runs an example in a process of its own, as if it were a file in `folder`, and checks what it prints. */
 export async function checkExample({ code, output }: Example, folder: string): Promise<void> {

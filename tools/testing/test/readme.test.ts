@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { checkExample, examplesIn } from "../src/readme.ts";
+import { examplesIn } from "../src/markdown.ts";
+import { checkExample } from "../src/readme.ts";
 
 const block = (language: string, text: string): string => `\`\`\`${language}\n${text}\n\`\`\`\n\n`;
 const code = "const n: number = 6 * 7; console.log(n);";
