@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, 
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { Extractor, ExtractorConfig, ExtractorLogLevel } from "@microsoft/api-extractor";
-import type { Package } from "./workspace.ts";
+import { entryPointsOf, type Package } from "./workspace.ts";
 
 function extract(folder: string, declarations: string): string {
   const scratch = mkdtempSync(join(tmpdir(), "wyrm-api-"));
@@ -46,14 +46,12 @@ function extract(folder: string, declarations: string): string {
   }
 }
 
-function currentReports({ folder, manifest }: Package): Map<string, string> {
-  const reports = new Map<string, string>();
-  for (const conditions of Object.values(manifest.exports ?? {})) {
-    if (typeof conditions === "string" || conditions.import === undefined) continue;
-    const declarations = join(folder, conditions.import.replace(/\.js$/, ".d.ts"));
-    reports.set(join(folder, "api", `${basename(declarations, ".d.ts")}.api.md`), extract(folder, declarations));
-  }
-  return reports;
+function currentReports(owner: Package): Map<string, string> {
+  const reportOf = (declarations: string): string =>
+    join(owner.folder, "api", `${basename(declarations, ".d.ts")}.api.md`);
+  return new Map(
+    entryPointsOf(owner).map(({ declarations }) => [reportOf(declarations), extract(owner.folder, declarations)]),
+  );
 }
 
 /** The reports of a package that are missing, out of date or left over. With `update`, it also puts them right. */

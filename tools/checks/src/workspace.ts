@@ -25,3 +25,18 @@ export function packagesIn(parent: string): Package[] {
     return existsSync(file) ? { name, folder, manifest: JSON.parse(readFileSync(file, "utf8")) } : [];
   });
 }
+
+export interface EntryPoint {
+  /** As users import it, such as `@wyrm/bitcode/reader`. */
+  readonly specifier: string;
+  /** The path of its built declarations. */
+  readonly declarations: string;
+}
+
+export function entryPointsOf({ name, folder, manifest }: Package): EntryPoint[] {
+  return Object.entries(manifest.exports ?? {}).flatMap(([path, conditions]) => {
+    if (typeof conditions === "string" || conditions.import === undefined) return [];
+    const declarations = join(folder, conditions.import.replace(/\.js$/, ".d.ts"));
+    return { specifier: `@wyrm/${name}${path.slice(1)}`, declarations };
+  });
+}
