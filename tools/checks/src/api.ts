@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, 
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { Extractor, ExtractorConfig, ExtractorLogLevel } from "@microsoft/api-extractor";
-import { entryPointsOf, type Package } from "./workspace.ts";
+import { declarationsOf, type Package } from "./workspace.ts";
 
 function extract(folder: string, declarations: string): string {
   const scratch = mkdtempSync(join(tmpdir(), "wyrm-api-"));
@@ -50,7 +50,7 @@ function currentReports(owner: Package): Map<string, string> {
   const reportOf = (declarations: string): string =>
     join(owner.folder, "api", `${basename(declarations, ".d.ts")}.api.md`);
   return new Map(
-    entryPointsOf(owner).map(({ declarations }) => [reportOf(declarations), extract(owner.folder, declarations)]),
+    declarationsOf(owner).map((declarations) => [reportOf(declarations), extract(owner.folder, declarations)]),
   );
 }
 

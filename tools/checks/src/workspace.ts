@@ -26,17 +26,11 @@ export function packagesIn(parent: string): Package[] {
   });
 }
 
-export interface EntryPoint {
-  /** As users import it, such as `@wyrm/bitcode/reader`. */
-  readonly specifier: string;
-  /** The path of its built declarations. */
-  readonly declarations: string;
-}
-
-export function entryPointsOf({ name, folder, manifest }: Package): EntryPoint[] {
-  return Object.entries(manifest.exports ?? {}).flatMap(([path, conditions]) => {
-    if (typeof conditions === "string" || conditions.import === undefined) return [];
-    const declarations = join(folder, conditions.import.replace(/\.js$/, ".d.ts"));
-    return { specifier: `@wyrm/${name}${path.slice(1)}`, declarations };
-  });
+/** The paths of a package's built declarations: one for each entry point. */
+export function declarationsOf({ folder, manifest }: Package): string[] {
+  return Object.values(manifest.exports ?? {}).flatMap((conditions) =>
+    typeof conditions === "string" || conditions.import === undefined
+      ? []
+      : join(folder, conditions.import.replace(/\.js$/, ".d.ts")),
+  );
 }
