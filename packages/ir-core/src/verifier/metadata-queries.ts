@@ -1,15 +1,15 @@
 /** Questions about metadata whose shape is not yet known to be right. */
 import { ConstantInt } from "../constants/constants.ts";
 import type { NodeValue } from "../metadata/di-table.ts";
-import { isNode } from "../metadata/nodes.ts";
+import { isNode, type Metadata } from "../metadata/nodes.ts";
 import type { Module } from "../module.ts";
 
 export type Elements = readonly (NodeValue | undefined)[];
 
-const NO_ELEMENTS: Elements = [];
+const NO_ELEMENTS: readonly Metadata[] = [];
 
 /** The elements of a tuple. Anything else has none. */
-export function elementsOf(value: NodeValue | undefined): Elements {
+export function elementsOf(value: unknown): readonly (Metadata | null)[] {
   return isNode(value, "tuple") ? value.elements : NO_ELEMENTS;
 }
 
