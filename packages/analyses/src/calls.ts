@@ -1,5 +1,13 @@
 /** What a call's own attributes and its callee's say together. */
-import type { AnyCallInstruction, AttributeName, IrFunction, MemoryLocation, Value } from "@wyrm/ir-core";
+import {
+  type AnyCallInstruction,
+  type AttributeName,
+  type Instruction,
+  type IrFunction,
+  isCall,
+  type MemoryLocation,
+  type Value,
+} from "@wyrm/ir-core";
 import { findIntrinsic, memoryLocations } from "@wyrm/ir-core/internal";
 
 const intrinsicNames = new WeakMap<IrFunction, string | null>();
@@ -54,16 +62,26 @@ export function effectsOfBundles(call: AnyCallInstruction): MemoryEffects {
   return effects;
 }
 
+/** What the `memory` attribute of a function, or of a call itself, allows. */
+export function statedEffectsOf({ attributes }: AnyCallInstruction | IrFunction): MemoryEffects {
+  return Number(attributes.fn.get("memory")?.value ?? ANY_EFFECT);
+}
+
 /** What a call may do to memory, the copying of `byval` arguments included. */
 export function effectsOfCall(call: AnyCallInstruction): MemoryEffects {
-  const stated = ({ attributes }: AnyCallInstruction | IrFunction): MemoryEffects =>
-    Number(attributes.fn.get("memory")?.value ?? ANY_EFFECT);
   const callee = call.calledFunction;
-  let effects = (callee === null ? ANY_EFFECT : stated(callee) | effectsOfBundles(call)) & stated(call);
+  let effects =
+    (callee === null ? ANY_EFFECT : statedEffectsOf(callee) | effectsOfBundles(call)) & statedEffectsOf(call);
   if (call.callee.kind === "asm" && call.callee.hasSideEffects) effects |= effectsOn("inaccessiblemem");
   const argumentRead = effectsOn("argmem") & ANY_READ;
   for (let index = 0; (effects & argumentRead) === 0 && index < call.argumentCount; index++) {
     if (hasArgumentAttribute(call, index, "byval")) effects |= argumentRead;
   }
   return effects;
+}
+
+/** Whether control may come back to just after it along no edge, as it does to a `setjmp`. */
+export function returnsTwice(instruction: Instruction): boolean {
+  if (!isCall(instruction)) return false;
+  return hasCallAttribute(instruction, "returns_twice") || intrinsicOf(instruction) === "llvm.eh.sjlj.setjmp";
 }

@@ -1,21 +1,14 @@
 /** How far a definition can be trusted, given what the linker and the loader may do. */
-import type { Constant, GlobalValue, GlobalVariable, Module } from "@wyrm/ir-core";
-
-function hasSemanticInterposition({ namedMetadata }: Module): boolean {
-  return (namedMetadata.get("llvm.module.flags") ?? []).some((flag) => {
-    const [, name, value] = flag.kind === "tuple" ? flag.elements : [];
-    return (
-      name === "SemanticInterposition" && typeof value === "object" && value?.kind === "int" && value.compact !== 0
-    );
-  });
-}
+import { type Constant, type GlobalValue, type GlobalVariable, isConstant } from "@wyrm/ir-core";
+import { moduleFlag } from "@wyrm/ir-core/internal";
 
 /** Whether a definition that behaves differently may take its place. Nothing can be learned from its body. */
 export function isInterposable(global: GlobalValue): boolean {
   const { linkage } = global;
   if (linkage === "weak" || linkage === "linkonce" || linkage === "common" || linkage === "extern_weak") return true;
   if (global.hasLocalLinkage || global.isDsoLocal || global.visibility !== "default") return false;
-  return hasSemanticInterposition(global.module);
+  const flag = moduleFlag(global.module, "SemanticInterposition");
+  return isConstant(flag) && flag.kind === "int" && flag.compact !== 0;
 }
 
 /**

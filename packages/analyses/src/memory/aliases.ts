@@ -15,7 +15,15 @@ import {
 } from "@wyrm/ir-core";
 import { mayUseHeaps } from "@wyrm/ir-core/internal";
 import { blockOrder } from "../block-order.ts";
-import { ANY_READ, ANY_WRITE, effectsOfCall, effectsOn, hasArgumentAttribute, intrinsicOf } from "../calls.ts";
+import {
+  ANY_READ,
+  ANY_WRITE,
+  effectsOfCall,
+  effectsOn,
+  hasArgumentAttribute,
+  intrinsicOf,
+  returnsTwice,
+} from "../calls.ts";
 import { mayReadMemory, mayWriteMemory } from "../effects.ts";
 import { AllocationRule } from "./allocations.ts";
 import { Collector } from "./collector.ts";
@@ -24,8 +32,8 @@ import { argumentLocationOf, type Location, locationOf } from "./location.ts";
 import { isConstantObject } from "./objects.ts";
 import { type AliasResult, type AliasRule, rulesAddedTo } from "./rule.ts";
 import { ScopeRule } from "./scopes.ts";
-import { hasConstantTag, TypeRule } from "./tbaa.ts";
-import { returnsTwice, Timeline } from "./timeline.ts";
+import { claimsConstantMemory, TypeRule } from "./tbaa.ts";
+import { Timeline } from "./timeline.ts";
 
 const THROUGH_ARGUMENTS = effectsOn("argmem");
 const THROUGH_OTHERS = effectsOn("other") | effectsOn("errnomem");
@@ -101,7 +109,7 @@ export class AliasAnalysis {
     // Whatever a load of it claims, the function's own stack memory must have been filled in first.
     if (access?.opcode !== "load" || objects?.some(isAlloca)) return false;
     if (this.collector?.mayMove(access.type)) return false;
-    return access.getMetadata("invariant.load") !== null || hasConstantTag(access);
+    return claimsConstantMemory(access);
   }
 
   /**

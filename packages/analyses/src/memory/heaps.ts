@@ -9,10 +9,9 @@ import {
   type Instruction,
   isCall,
 } from "@wyrm/ir-core";
-import { ANY_EFFECT, effectsOfBundles, hasArgumentAttribute } from "../calls.ts";
+import { ANY_EFFECT, effectsOfBundles, hasArgumentAttribute, returnsTwice } from "../calls.ts";
 import type { Location } from "./location.ts";
 import type { AliasResult, AliasRule } from "./rule.ts";
-import { returnsTwice } from "./timeline.ts";
 
 /** The lists that hold of a call, its own and its callee's. With none, it may do anything. */
 export function heapEffectsOfCall(call: AnyCallInstruction): HeapEffects[] {

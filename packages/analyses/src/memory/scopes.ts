@@ -2,10 +2,10 @@
  * Aliasing from `!alias.scope` and `!noalias`: two accesses are apart if, in some domain, all the scopes that one is
  * in are among those that the other stays out of. A scope declared inside a cycle is a new one each time round.
  */
-import { type BasicBlock, type Instruction, type IrFunction, isNode } from "@wyrm/ir-core";
+import type { BasicBlock, Instruction, IrFunction } from "@wyrm/ir-core";
+import { elementsOf } from "@wyrm/ir-core/internal";
 import { intrinsicOf } from "../calls.ts";
 import { MetadataRule } from "./rule.ts";
-import { elementsOf } from "./tbaa.ts";
 import type { Timeline } from "./timeline.ts";
 
 /** Longer lists of scopes, or of one scope's declarations, tell nothing. */
@@ -55,7 +55,7 @@ function declarationsIn(fn: IrFunction): Map<unknown, Instruction[]> {
     for (const instruction of block) {
       const list = instruction.operands[0];
       if (list?.kind !== "metadata" || intrinsicOf(instruction) !== "llvm.experimental.noalias.scope.decl") continue;
-      for (const scope of isNode(list.content) ? elementsOf(list.content) : []) {
+      for (const scope of elementsOf(list.content)) {
         if (!declarations.has(scope)) declarations.set(scope, []);
         declarations.get(scope)!.push(instruction);
       }

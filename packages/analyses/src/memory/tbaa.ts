@@ -4,6 +4,7 @@
  * the other's outer type at the other's offset. Tags in the layout with sizes tell nothing here.
  */
 import { type Instruction, isConstant, isNode, type Metadata, type MetadataNode } from "@wyrm/ir-core";
+import { elementsOf } from "@wyrm/ir-core/internal";
 import { MetadataRule } from "./rule.ts";
 
 const DEPTH_BUDGET = 64;
@@ -20,10 +21,6 @@ interface Step {
 interface Path {
   readonly steps: readonly Step[];
   readonly scalar: Element;
-}
-
-export function elementsOf(node: Element): readonly Element[] {
-  return isNode(node, "tuple") ? node.elements : [];
 }
 
 function numberIn(element: Element): number {
@@ -70,8 +67,24 @@ export class TypeRule extends MetadataRule {
   }
 }
 
-/** Whether an access's tag marks the memory as constant. */
-export function hasConstantTag(access: Instruction): boolean {
-  const [, scalar, , mark] = elementsOf(access.getMetadata("tbaa"));
-  return typeof elementsOf(scalar)[0] === "string" && numberIn(mark) === 1;
+/** Whether a load says, by `!invariant.load` or by its tag, that its bytes never change while they can be read. */
+export function claimsConstantMemory(load: Instruction): boolean {
+  const [, scalar, , mark] = elementsOf(load.getMetadata("tbaa"));
+  const hasConstantTag = typeof elementsOf(scalar)[0] === "string" && numberIn(mark) === 1;
+  return hasConstantTag || load.getMetadata("invariant.load") !== null;
+}
+
+/** Of some tags, those whose scalar is an ancestor of another's, as `char` is in C. */
+export function generalTagsOf(tags: readonly MetadataNode[]): MetadataNode[] {
+  const ancestors = new Set<Element>();
+  for (const tag of tags) {
+    for (
+      let type = elementsOf(elementsOf(tag)[1])[1];
+      isNode(type) && !ancestors.has(type);
+      type = elementsOf(type)[1]
+    ) {
+      ancestors.add(type);
+    }
+  }
+  return tags.filter((tag) => ancestors.has(elementsOf(tag)[1]));
 }

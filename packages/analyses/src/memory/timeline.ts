@@ -2,9 +2,9 @@
  * What may run before what, in constant time. A path gets to a block of lower rank in reverse post-order only by
  * edges that close cycles, so it stays within the span of ranks that such edges cover.
  */
-import { type BasicBlock, type Instruction, type IrFunction, isCall, type Value } from "@wyrm/ir-core";
+import type { BasicBlock, Instruction, IrFunction, Value } from "@wyrm/ir-core";
 import type { BlockOrder } from "../block-order.ts";
-import { hasCallAttribute } from "../calls.ts";
+import { returnsTwice } from "../calls.ts";
 
 const NO_CYCLE = -1;
 
@@ -49,8 +49,4 @@ export class Timeline {
     const rank = this.rankOf(value);
     return rank >= 0 && (rank < this.order.rankOf(across) || this.spans[rank] === NO_CYCLE);
   }
-}
-
-export function returnsTwice(instruction: Instruction): boolean {
-  return isCall(instruction) && hasCallAttribute(instruction, "returns_twice");
 }

@@ -37,7 +37,7 @@ export function applyCountRules(module: Module, context: PassContext, reasons: R
     }
   }
   clones.sweep();
-  const known = new KnownCounts(context);
+  const known = new KnownCounts(heap, context);
   for (const fn of module.functions) if (mayChange(fn) && !hasIrregularFlow(fn)) known.run(fn);
   for (const fn of module.functions) remarkOnSurvivors(fn, counts, context, reasons);
 }

@@ -3,7 +3,7 @@
  * other threads, which synchronising lets in, reach only what has escaped. Cost: linear in the module.
  */
 import { destinationOf, intrinsicOf, isSimpleAccess, locationOf } from "@wyrm/analyses";
-import { ANY_WRITE, componentsOf, effectsOfCall, hasCallAttribute } from "@wyrm/analyses/internal";
+import { ANY_WRITE, componentsOf, effectsOfCall, hasCallAttribute, returnsTwice } from "@wyrm/analyses/internal";
 import { type AnyCallInstruction, type Instruction, type IrFunction, isCall, type Value } from "@wyrm/ir-core";
 import { hasKnownBody } from "../localize/callees.ts";
 import { resultConvention } from "../model/conventions.ts";
@@ -11,7 +11,6 @@ import { type Operation, operationOf } from "../model/operations.ts";
 import { isChoice } from "../ownership/form.ts";
 import { isLoan } from "../ownership/loans.ts";
 import { ALL_OBJECTS, ESCAPED_OBJECTS, type Heap, type Objects, slotsOfObjects } from "./heap.ts";
-import { returnsTwice } from "./walk.ts";
 
 /**
  * - `lowers`: the objects whose strong count may fall.

@@ -7,7 +7,7 @@ import { isGep } from "@wyrm/analyses/internal";
 import { type AnalysisCache, type DataLayout, type Instruction, isCall, type Module, type Value } from "@wyrm/ir-core";
 import { ESCAPED, type PointsTo, pointsTo } from "../localize/points-to.ts";
 import { parameterConvention, resultConvention } from "../model/conventions.ts";
-import { type Descriptor, descriptorOfObject } from "../model/layout.ts";
+import { type Descriptor, descriptorOf } from "../model/layout.ts";
 import { operationOf } from "../model/operations.ts";
 import { Chains } from "../ownership/chains.ts";
 import { inputsOf, isChoice } from "../ownership/form.ts";
@@ -54,10 +54,12 @@ export interface Facts {
   readonly objects: Objects;
   /** The types of the objects that do not escape; null if one is not known. */
   readonly types: readonly Descriptor[] | null;
+  /** The one type of an object whose `rc.alloc` is in sight, whether or not it escapes. */
+  readonly allocatedType: Descriptor | null;
   readonly isQuiet: boolean;
 }
 
-const UNKNOWN: Facts = { objects: ALL_OBJECTS, types: null, isQuiet: false };
+const UNKNOWN: Facts = { objects: ALL_OBJECTS, types: null, allocatedType: null, isQuiet: false };
 
 export class Heap {
   private readonly pointsTo: PointsTo;
@@ -126,7 +128,9 @@ export class Heap {
     const types = lists.includes(null) ? null : [...new Map(lists.flat().map((t) => [t!.variable, t!])).values()];
     const areAllQuiet = types !== null && !sites.includes(ESCAPED) && types.every((type) => type.isQuiet);
     const objects = sites.reduce((all, site) => all | this.bitOf(site), 0n);
-    return { objects, types, isQuiet: areAllQuiet || (descriptorOfObject(base)?.isQuiet ?? false) };
+    const isTyped = isCall(base) && operationOf(base)?.name === "alloc" && this.pointsTo.keepsType(base);
+    const allocatedType = isTyped ? descriptorOf(base.operands[0]!) : null;
+    return { objects, types, allocatedType, isQuiet: areAllQuiet || (allocatedType?.isQuiet ?? false) };
   }
 
   private bitOf(site: number): Objects {

@@ -25,9 +25,10 @@ import {
   type Use,
 } from "@wyrm/ir-core";
 import { hasKnownBody } from "../localize/callees.ts";
-import { type Descriptor, descriptorOfObject, header } from "../model/layout.ts";
+import { type Descriptor, header } from "../model/layout.ts";
 import { locationAt } from "../model/locations.ts";
 import { operationOf } from "../model/operations.ts";
+import type { Heap } from "./heap.ts";
 import { eraseOperation } from "./pairs/counting.ts";
 import { changeOf } from "./strong-counts.ts";
 import { Walker } from "./walk.ts";
@@ -45,10 +46,12 @@ interface Usage {
 }
 
 export class KnownCounts {
+  private readonly heap: Heap;
   private readonly context: PassContext;
   private readonly harmless = new Map<Argument, boolean>();
 
-  constructor(context: PassContext) {
+  constructor(heap: Heap, context: PassContext) {
+    this.heap = heap;
     this.context = context;
   }
 
@@ -61,7 +64,9 @@ export class KnownCounts {
       if (usage === null || last === null) continue;
       for (const operation of usage.counts) if (!last.has(operation)) eraseOperation(operation);
       this.context.count("operations on known counts removed", usage.counts.size - last.size);
-      const [type, length] = [descriptorOfObject(allocation), allocation.operands[1]!];
+      // Only of an object that does not escape is every write of the type word known.
+      const type = this.heap.mayEscape(allocation) ? null : this.heap.factsOf(allocation).allocatedType;
+      const length = allocation.operands[1]!;
       const size = length.kind === "int" ? Number(length.unsigned) : Number.POSITIVE_INFINITY;
       if (type === null || size < header.size || size > Math.min(LARGEST_ON_STACK, room)) continue;
       if (!this.mayLiveOnStack(type) || fn.module.dataLayout.allocaAddressSpace !== 0) continue;
@@ -177,7 +182,8 @@ function moveToStack(
   };
   moveTo(allocation);
   builder.intrinsic("llvm.lifetime.start", [slot]);
-  builder.intrinsic("llvm.memset", [slot, constantInt(context.i8, 0), constantInt(context.i64, size), false]);
+  const length = constantInt(context.integerType(module.dataLayout.indexBits()), size);
+  builder.intrinsic("llvm.memset", [slot, constantInt(context.i8, 0), length, false]);
   // A language may read its class from the type word.
   builder.store(variable, builder.gep(slot, [header.type], { type: context.i8 }));
   for (const release of lastReleases) {

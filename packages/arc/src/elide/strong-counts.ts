@@ -1,7 +1,6 @@
 /** The strong counts of the plain operations, as the pairing rules see them. */
 import { alwaysContinues } from "@wyrm/analyses";
 import type { CallInstruction, Instruction, Value } from "@wyrm/ir-core";
-import { descriptorOfObject } from "../model/layout.ts";
 import { CONFINED, operationOf } from "../model/operations.ts";
 import { rootOf } from "../model/roots.ts";
 import type { Effects } from "./effects.ts";
@@ -36,7 +35,7 @@ export class StrongCounts implements Counting {
   mayLower(instruction: Instruction, root: Value): boolean {
     if (this.latest?.[0] !== instruction) this.latest = [instruction, this.lowers.of(instruction)];
     if (this.latest[1] === 0n || (this.latest[1] & this.heap.objectsOf(root)) === 0n) return false;
-    return changeOf(instruction) === 0 || !isOtherLeaf(rootOf(instruction.operands[0]!), root);
+    return changeOf(instruction) === 0 || !isOtherLeaf(rootOf(instruction.operands[0]!), root, this.heap);
   }
 
   finishes(instruction: Instruction): boolean {
@@ -56,7 +55,8 @@ export class StrongCounts implements Counting {
 }
 
 /** Whether a released object has no hooks, and comes from another allocation than a root. */
-function isOtherLeaf(released: Value, root: Value): boolean {
-  const type = descriptorOfObject(released);
-  return type?.drop === null && type.free === null && root !== released && operationOf(root)?.name === "alloc";
+function isOtherLeaf(released: Value, root: Value, heap: Heap): boolean {
+  const type = heap.factsOf(released).allocatedType;
+  if (type?.drop !== null || type.free !== null) return false;
+  return root !== heap.baseOf(released) && operationOf(root)?.name === "alloc";
 }

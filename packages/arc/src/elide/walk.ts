@@ -1,7 +1,6 @@
 /** Walks along paths, and places for new instructions on edges. */
-import { intrinsicOf } from "@wyrm/analyses";
-import { hasCallAttribute } from "@wyrm/analyses/internal";
-import { type BasicBlock, type Instruction, type IrFunction, isCall } from "@wyrm/ir-core";
+import { returnsTwice } from "@wyrm/analyses/internal";
+import type { BasicBlock, Instruction, IrFunction } from "@wyrm/ir-core";
 import { canRedirect, splitPredecessors } from "@wyrm/transforms/internal";
 
 /** Follow this path further, end it here, or give up the whole walk. */
@@ -105,8 +104,4 @@ export function hasIrregularFlow(fn: IrFunction): boolean {
     if (at.isPad ? at.opcode !== "landingpad" : returnsTwice(at)) return true;
   }
   return false;
-}
-
-export function returnsTwice(at: Instruction): boolean {
-  return isCall(at) && (hasCallAttribute(at, "returns_twice") || intrinsicOf(at) === "llvm.eh.sjlj.setjmp");
 }

@@ -1,6 +1,6 @@
 /** What each pointer of a module may point to, and whether that escapes. */
 import { blockOrder } from "@wyrm/analyses";
-import type { Analysis, AnalysisCache, IrFunction, Module, Value } from "@wyrm/ir-core";
+import type { Analysis, AnalysisCache, Instruction, IrFunction, Module, Value } from "@wyrm/ir-core";
 import { type Descriptor, header } from "../model/layout.ts";
 import { followBody } from "./body.ts";
 import { escapeAt } from "./escapes.ts";
@@ -49,6 +49,15 @@ export class PointsTo {
     const set = this.setOf(pointer);
     if (set === undefined) return null;
     return [...new Set(set?.members.map((member) => (isExposed(member) ? ESCAPED : member.region.leader.id)))];
+  }
+
+  /**
+   * Whether the objects of an `rc.alloc` keep the type that it names. What happens to one that has escaped is out of
+   * sight, and only a living object may not change its type there. So the storage must go straight to its cast.
+   */
+  keepsType(allocation: Instruction): boolean {
+    const region = this.setOf(allocation)?.members[0]?.region.leader;
+    return region !== undefined && !region.isRetyped && (region.escape === null || allocation.useCount === 1);
   }
 
   /** The types of a site's objects; empty if it is not of `rc.alloc`, and null if they are not known. */

@@ -52,6 +52,8 @@ export class Region {
   traced: readonly Shape[] | null = null;
   /** Those of its objects; null if they are not known. */
   types: readonly Descriptor[] | null = [];
+  /** Whether the program has been seen to write a type word in it. */
+  isRetyped = false;
   mergedInto: Region | null = null;
   /** How many regions it stands for. */
   weight = 1;
@@ -257,12 +259,19 @@ export class Solver {
 
   /** An object whose type word the program writes, as a pool does, has hooks that its `rc.alloc` does not show. */
   private retype(address: PointerSet, shape: Shape, value: PointerSet): void {
-    const objects = new PointerSet();
-    this.each(address, (member) => {
-      const isExact = member.region.kind === "object" && member.at.stride === 0;
-      if (isExact && overlap(this.typeWord, shapeOf(sumOf(member.at, shape), shape.size))) this.add(objects, member);
+    const written: Region[] = [];
+    const settle = (): void => {
+      for (const { leader } of written.splice(0)) {
+        leader.isRetyped = true;
+        this.leakRegion(leader, escapeAt("retyped", null));
+      }
+    };
+    this.each(address, ({ region, at }) => {
+      const isExact = region.kind === "object" && at.stride === 0;
+      if (isExact && overlap(this.typeWord, shapeOf(sumOf(at, shape), shape.size))) written.push(region);
+      if (value.members.length > 0) settle();
     });
-    this.each(value, () => this.leak(objects, escapeAt("retyped", null)));
+    this.each(value, settle);
   }
 
   private admit(set: PointerSet, member: Pointer): void {
@@ -328,6 +337,7 @@ export class Solver {
     const [a, b] = one.weight <= other.weight ? [one, other] : [other, one];
     a.mergedInto = b;
     b.weight += a.weight;
+    b.isRetyped ||= a.isRetyped;
     if (a.traced !== b.traced) b.traced = null;
     const added = a.types?.filter(({ variable }) => !b.types?.some((type) => type.variable === variable));
     b.types = added && b.types && b.types.length < FULL_SET ? [...b.types, ...added] : null;

@@ -4,14 +4,11 @@ import {
   type Constant,
   type Context,
   type GlobalVariable,
-  type Instruction,
   isZero,
   memberOf,
   type StructType,
   type Value,
 } from "@wyrm/ir-core";
-import { operationOf } from "./operations.ts";
-import { rootOf } from "./roots.ts";
 
 /** Byte offsets in `{ i32 strong, i32 weak, ptr type }`, which is padded to the same size on every target. */
 export const header = { strong: 0, weak: 4, type: 8, size: 16, align: 16 } as const;
@@ -54,10 +51,4 @@ export function descriptorOf(type: Value): Descriptor | null {
   const hook = (constant: Constant): Constant | null => (isZero(constant) ? null : constant);
   const isQuiet = (flags.unsigned & BigInt(QUIET_FLAG)) !== 0n;
   return { variable: type, drop: hook(drop), trace: hook(trace), free: hook(free), isQuiet };
-}
-
-/** The descriptor of the object that a reference points to, if its root is an `rc.alloc` that shows it. */
-export function descriptorOfObject(reference: Value): Descriptor | null {
-  const root = rootOf(reference);
-  return operationOf(root)?.name === "alloc" ? descriptorOf((root as Instruction).operands[0]!) : null;
 }

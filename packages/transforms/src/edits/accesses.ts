@@ -1,5 +1,13 @@
 /** What `dse`, `memcpyopt` and `function-attrs` all ask about accesses to memory. */
-import { type AliasAnalysis, type BlockOrder, destinationOf, intrinsicOf, type Location } from "@wyrm/analyses";
+import {
+  type AliasAnalysis,
+  type BlockOrder,
+  destinationOf,
+  intrinsicOf,
+  isSimpleAccess,
+  type Location,
+  mayWriteMemory,
+} from "@wyrm/analyses";
 import { type AllocaInstruction, type Instruction, isZero, type Use, type Value } from "@wyrm/ir-core";
 
 /** How many instructions and edges one search may look at. */
@@ -28,14 +36,6 @@ export function plainDestinationOf(call: Instruction): Location | null {
   return location === null || isVolatile(call) || call.bundles.length > 0 || call.tailKind === "musttail"
     ? null
     : location;
-}
-
-/**
- * Whether a store of the bytes that an earlier access found or left adds nothing to it. With another `!tbaa` tag it
- * gives them a new type, and it alone keeps the accesses of the old type before those of the new.
- */
-export function keepsTypeOf(earlier: Instruction, store: Instruction): boolean {
-  return earlier.getMetadata("tbaa") === store.getMetadata("tbaa");
 }
 
 /** The uses of an `alloca` and of the addresses within it, other than to compute such an address. */
@@ -100,4 +100,13 @@ export class WriteFinder {
 export function beginsLifeOf(object: Value, write: Instruction | null): boolean {
   if (write === null || !isAlloca(object)) return false;
   return write === object || (intrinsicOf(write) === "llvm.lifetime.start" && write.operands[0] === object);
+}
+
+/**
+ * Whether it may be what makes some memory readable. No write is in the way of a load that `claimsConstantMemory`, so
+ * alias analysis does not keep such a load below it.
+ */
+export function mayMapMemory(instruction: Instruction): boolean {
+  if (instruction.opcode === "store") return !isSimpleAccess(instruction);
+  return intrinsicOf(instruction) === null && mayWriteMemory(instruction);
 }

@@ -1,6 +1,6 @@
 /** Copying a stretch of code within its function, one instruction at a time, folding what the new operands decide. */
 import { intrinsicOf, isRemovable } from "@wyrm/analyses";
-import { hasCallAttribute } from "@wyrm/analyses/internal";
+import { hasCallAttribute, returnsTwice } from "@wyrm/analyses/internal";
 import { type BasicBlock, DebugRecord, type Instruction, isCall, type Value } from "@wyrm/ir-core";
 import { createInstruction } from "@wyrm/ir-core/internal";
 import { simplifyInstruction } from "../simplify/simplify.ts";
@@ -14,7 +14,10 @@ export function mayCopy(instruction: Instruction): boolean {
   if (instruction.operands.some((operand) => operand.type.kind === "token")) return false;
   if (!isCall(instruction)) return true;
   if (instruction.calledFunction?.name.startsWith("llvm.coro.")) return false;
-  return !(["noduplicate", "convergent", "returns_twice"] as const).some((name) => hasCallAttribute(instruction, name));
+  return (
+    !returnsTwice(instruction) &&
+    !(["noduplicate", "convergent"] as const).some((name) => hasCallAttribute(instruction, name))
+  );
 }
 
 const FREE_OPCODES: ReadonlySet<string> = new Set(["phi", "bitcast", "trunc", "ptrtoint", "inttoptr", "freeze"]);

@@ -14,12 +14,17 @@ import {
   heapOf,
   type Instruction,
   isCall,
-  isNode,
   type Module,
   type PassContext,
   type Value,
 } from "@wyrm/ir-core";
-import { mayUseHeaps, mayUseValueAttributes, takesValueAttributes, valueName } from "@wyrm/ir-core/internal";
+import {
+  elementsOf,
+  mayUseHeaps,
+  mayUseValueAttributes,
+  takesValueAttributes,
+  valueName,
+} from "@wyrm/ir-core/internal";
 import { coversEverything } from "./heaps.ts";
 
 /** How many instructions are asked about, and how many reasons are given. */
@@ -129,11 +134,10 @@ export class Explanation {
 
 /** The description of a scope that one is in and the other stays out of. */
 function sharedScope(insider: Instruction, outsider: Instruction): string | null {
-  const elementsOf = (node: unknown): readonly unknown[] => (isNode(node, "tuple") ? node.elements : []);
   const avoided = elementsOf(outsider.getMetadata("noalias"));
   const scope = elementsOf(insider.getMetadata("alias.scope")).find((each) => avoided.includes(each));
   if (scope === undefined) return null;
-  return (elementsOf(scope).find((part) => typeof part === "string") as string | undefined) ?? "an alias scope";
+  return elementsOf(scope).find((part) => typeof part === "string") ?? "an alias scope";
 }
 
 /** The fact that lets a load run where the program would not have run it, if it is one about a value. */

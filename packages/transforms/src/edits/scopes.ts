@@ -11,6 +11,7 @@ import {
   MetadataValue,
   type Module,
 } from "@wyrm/ir-core";
+import { elementsOf } from "@wyrm/ir-core/internal";
 
 export const SCOPE_DECLARATION = "llvm.experimental.noalias.scope.decl";
 
@@ -38,7 +39,7 @@ export function declareScope(scope: MetadataNode, position: Instruction): void {
 export function addScopes(instruction: Instruction, kind: "alias.scope" | "noalias", added: MetadataTuple): void {
   const list = instruction.getMetadata(kind);
   if (added.elements.length === 0 || list === added) return;
-  const known = isNode(list, "tuple") ? list.elements : [];
+  const known = elementsOf(list);
   const all = known.length === 0 ? added : added.module.tuple([...new Set([...known, ...added.elements])]);
   if (all !== list) instruction.setMetadata(kind, all);
 }
@@ -50,7 +51,7 @@ export function renewScopes(instructions: readonly Instruction[]): MetadataNode[
     .flatMap(({ operands: [list] }) => (list?.kind === "metadata" ? list : []));
   const renewed = new Map<Metadata | null, MetadataNode>();
   for (const { content } of declarations) {
-    for (const scope of isNode(content, "tuple") ? content.elements : []) {
+    for (const scope of elementsOf(content)) {
       if (isNode(scope, "tuple")) renewed.set(scope, selfReferring(scope.module, scope.elements.slice(1)));
     }
   }

@@ -3,7 +3,7 @@
  * fits, its carrier, and `!gc.carriers` lists pairs such as `!{!"statepoint-example", !"mine"}`.
  */
 import { IrError, type IrFunction, type Module } from "@wyrm/ir-core";
-import { invalid, quoteString, valueName } from "@wyrm/ir-core/internal";
+import { elementsOf, invalid, quoteString, valueName } from "@wyrm/ir-core/internal";
 
 const CARRIERS = "gc.carriers";
 
@@ -11,7 +11,7 @@ const CARRIERS = "gc.carriers";
 function carriedIn(module: Module): Map<string, string> {
   const carried = new Map<string, string>();
   for (const node of module.namedMetadata.get(CARRIERS) ?? []) {
-    const [carrier, name, ...rest] = node.kind === "tuple" ? node.elements : [];
+    const [carrier, name, ...rest] = elementsOf(node);
     const isPair = typeof carrier === "string" && typeof name === "string" && rest.length === 0;
     if (!isPair || (carried.get(carrier) ?? name) !== name) {
       const problem = `!${CARRIERS} needs pairs of a carrier and a strategy's name, with one strategy for each carrier`;

@@ -22,7 +22,7 @@ import {
   type PassContext,
   poisonOf,
 } from "@wyrm/ir-core";
-import { createInstruction } from "@wyrm/ir-core/internal";
+import { createInstruction, elementsOf } from "@wyrm/ir-core/internal";
 import { removeUnreachableBlocks, replaceTerminator } from "../edits/cfg.ts";
 import { salvageDebugUses } from "../edits/salvage.ts";
 
@@ -74,9 +74,8 @@ function isChoice(terminator: Instruction): boolean {
 }
 
 function promisesProgress(terminator: Instruction): boolean {
-  const loop = terminator.getMetadata("llvm.loop");
-  return (loop?.kind === "tuple" ? loop.elements : []).some(
-    (item) => typeof item === "object" && item?.kind === "tuple" && item.elements[0] === "llvm.loop.mustprogress",
+  return elementsOf(terminator.getMetadata("llvm.loop")).some(
+    (hint) => elementsOf(hint)[0] === "llvm.loop.mustprogress",
   );
 }
 

@@ -10,9 +10,10 @@
  * Cost: one search of bounded length for each write. The CFG is unchanged.
  */
 import { aliases, blockOrder, isSimpleAccess, type Location } from "@wyrm/analyses";
-import { hasCallAttribute } from "@wyrm/analyses/internal";
+import { returnsTwice } from "@wyrm/analyses/internal";
 import {
   type AllocaInstruction,
+  type AnalysisCache,
   type Change,
   type FunctionPass,
   type Instruction,
@@ -20,9 +21,10 @@ import {
   isCall,
   type PassContext,
 } from "@wyrm/ir-core";
-import { finalUsesOf, isLifetimeMarker, keepsTypeOf, WriteFinder } from "../edits/accesses.ts";
+import { finalUsesOf, isLifetimeMarker, WriteFinder } from "../edits/accesses.ts";
 import { eraseWithOperands } from "../edits/erase.ts";
 import { Explanation, hasStatedFacts } from "../edits/explanations.ts";
+import { keepsTypeOf } from "../edits/retyping.ts";
 import { Observers, plainWriteOf } from "./dse/observers.ts";
 
 export const dse: FunctionPass = { name: "dse", unit: "function", run };
@@ -38,7 +40,7 @@ function run(fn: IrFunction, context: PassContext): Change {
   for (const block of order.postOrder) {
     for (let at = block.last; at !== null; at = at.previous) {
       // The second return follows no edge.
-      if (isCall(at) && hasCallAttribute(at, "returns_twice")) return "none";
+      if (returnsTwice(at)) return "none";
       if (at.opcode === "alloca") slots.push(at);
       const location = plainWriteOf(at, layout);
       if (location !== null) writes.push([at, location]);
@@ -56,7 +58,8 @@ function run(fn: IrFunction, context: PassContext): Change {
   const finder = new WriteFinder(analyses.get(aliases, fn), order);
   // Later writes go first, since removing a copy may leave its source unread.
   for (const [write, location] of writes) {
-    if (location.size === 0 || restoresLoad(write, location, finder)) remove(write, "writes of what was there removed");
+    if (location.size === 0 || restoresLoad(write, location, finder, analyses))
+      remove(write, "writes of what was there removed");
     else if (!isSeen(write, location, observers, context)) remove(write, "unseen writes removed");
   }
   for (const slot of slots) {
@@ -88,11 +91,11 @@ function isSeen(write: Instruction, location: Location, observers: Observers, co
 }
 
 /** Whether it stores what was loaded from the same place, which has not changed since. */
-function restoresLoad(store: Instruction, location: Location, finder: WriteFinder): boolean {
+function restoresLoad(store: Instruction, location: Location, finder: WriteFinder, analyses: AnalysisCache): boolean {
   if (store.opcode !== "store") return false;
   const load = store.value;
   if (load.kind !== "instruction" || load.opcode !== "load" || !isSimpleAccess(load)) return false;
-  if (load.pointer !== store.pointer || !keepsTypeOf(load, store)) return false;
+  if (load.pointer !== store.pointer || !keepsTypeOf(load, store, analyses)) return false;
   // A write of another type in between would be undone by this store, so its `!tbaa` proves nothing.
   return finder.isUnchanged({ ...location, access: null }, load, store);
 }

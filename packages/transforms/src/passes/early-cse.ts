@@ -32,10 +32,10 @@ import type {
   StoreInstruction,
   Value,
 } from "@wyrm/ir-core";
-import { keepsTypeOf } from "../edits/accesses.ts";
 import { erase, replaceAndErase } from "../edits/erase.ts";
 import { Explanation, hasStatedFacts, writersBefore } from "../edits/explanations.ts";
 import { mergeFacts } from "../edits/facts.ts";
+import { keepsTypeOf } from "../edits/retyping.ts";
 import { type MemoryTracker, Numbering } from "./gvn/numbering.ts";
 import { ScopedTable } from "./gvn/scoped-table.ts";
 
@@ -124,7 +124,7 @@ class Generations implements MemoryTracker {
 
   private visitStore(store: StoreInstruction): void {
     const earlier = this.currentAccessLike(store);
-    if (earlier !== null && contentOf(earlier) === store.value && keepsTypeOf(earlier, store)) {
+    if (earlier !== null && contentOf(earlier) === store.value && keepsTypeOf(earlier, store, this.context.analyses)) {
       erase(store);
       this.numbering.note("stores of the same value removed");
       return;

@@ -11,7 +11,7 @@
  * neighbourhood, and fuel in proportion to the function's size ends the run in any case. The CFG is unchanged.
  */
 
-import { blockOrder, isRemovable } from "@wyrm/analyses";
+import { isRemovable } from "@wyrm/analyses";
 import type { Change, FunctionPass, Instruction, IrFunction, PassContext } from "@wyrm/ir-core";
 import { remarkOnFolding } from "../edits/explanations.ts";
 import { simplifyInstruction } from "../simplify/simplify.ts";
@@ -90,7 +90,7 @@ function visit(instruction: Instruction, edit: Rewriter, context: PassContext): 
 }
 
 function combine(fn: IrFunction, context: PassContext): Change {
-  const edit = new Rewriter(fn, context.analyses.get(blockOrder, fn));
+  const edit = new Rewriter(fn, context.analyses);
   const allocations: Instruction[] = [];
   let fuel = 0;
   for (const block of edit.order.postOrder) {

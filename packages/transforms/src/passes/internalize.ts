@@ -5,15 +5,17 @@
  *           define i32 @main() { ... }                define i32 @main() { ... }
  *
  * Sound when nothing outside the module needs a symbol other than those kept: `main`, the names given, what
- * `llvm.used` lists, what is exported from a DLL or initialized from outside, and what the code generator refers to.
- * One kept member keeps its whole comdat, since the linker may swap the group for another.
+ * `llvm.used` lists, what a DLL or a wasm module exports, what is initialized from outside, and what the code generator
+ * refers to. One kept member keeps its whole comdat, since the linker may swap the group for another.
  * Cost: linear in the number of globals.
  */
 import type { Change, GlobalValue, Module, ModulePass, PassContext } from "@wyrm/ir-core";
 import { ComdatGroups } from "../globals/groups.ts";
 import { contentsOf, globalFinder } from "../globals/references.ts";
 
-const ALWAYS_KEPT: readonly string[] = ["main", "__stack_chk_fail", "__stack_chk_guard", "__ssp_canary_word"];
+/** Clang renames `main` for WebAssembly. */
+const MAIN = ["main", "__main_argc_argv", "__main_void"];
+const ALWAYS_KEPT: readonly string[] = [...MAIN, "__stack_chk_fail", "__stack_chk_guard", "__ssp_canary_word"];
 
 /** The `internalize` pass, keeping these symbols visible as well as `main`. */
 export function internalizeExcept(names: readonly string[]): ModulePass {
@@ -55,5 +57,6 @@ function isNeededOutside(global: GlobalValue): boolean {
   if (global.hasLocalLinkage) return false;
   if (global.isDeclaration || linkage === "available_externally" || linkage === "appending") return true;
   if (global.dllStorage !== null || global.name.startsWith("llvm.")) return true;
+  if (global.kind === "function") return global.attributes.fn.getString("wasm-export-name") !== undefined;
   return global.kind === "variable" && global.isExternallyInitialized;
 }

@@ -18,7 +18,7 @@ import {
   sourceOf,
   underlyingObjectOf,
 } from "@wyrm/analyses";
-import { alignAfter, hasCallAttribute } from "@wyrm/analyses/internal";
+import { alignAfter, returnsTwice } from "@wyrm/analyses/internal";
 import {
   AttributeList,
   attribute,
@@ -29,7 +29,6 @@ import {
   type FunctionPass,
   type Instruction,
   type IrFunction,
-  isCall,
   type PassContext,
   type PointerType,
   type Value,
@@ -38,6 +37,7 @@ import { createInstruction } from "@wyrm/ir-core/internal";
 import { beginsLifeOf, plainDestinationOf, WriteFinder } from "../edits/accesses.ts";
 import { place } from "../edits/coerce.ts";
 import { eraseWithOperands } from "../edits/erase.ts";
+import { mayRetype } from "../edits/retyping.ts";
 import { fillInPlace } from "./memcpyopt/fill-in-place.ts";
 
 /** How often one copy is rewritten. */
@@ -50,7 +50,7 @@ function run(fn: IrFunction, context: PassContext): Change {
   for (const block of context.analyses.get(blockOrder, fn).reversePostOrder) {
     for (let at = block.first; at !== null; at = at.next) {
       // The second return follows no edge.
-      if (isCall(at) && hasCallAttribute(at, "returns_twice")) return "none";
+      if (returnsTwice(at)) return "none";
       if (isPlainCopy(at)) copies.push(at);
     }
   }
@@ -97,7 +97,8 @@ class CopyRewriter {
     const destination = bare(plainDestinationOf(copy)!);
     const source = bare(sourceOf(copy)!);
     if (source.size === 0 || aliases.offsetBetween(source.pointer, destination.pointer) === 0) {
-      return this.remove(copy, "idle copies removed");
+      const isNeeded = source.size !== 0 && mayRetype(copy, this.context.analyses);
+      return isNeeded ? null : this.remove(copy, "idle copies removed");
     }
     if (intrinsicOf(copy) === "llvm.memmove" && this.areApart(destination, source)) {
       const replacement = this.emitLike(copy, "llvm.memcpy", source.pointer, alignOf(copy, 1));

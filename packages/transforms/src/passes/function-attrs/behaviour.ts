@@ -1,10 +1,9 @@
 /** `nounwind`, `nofree`, `nosync`, `norecurse`, `willreturn` and `noreturn`. */
 import { blockOrder, destinationOf, hasExactDefinition, mayThrow, willReturn } from "@wyrm/analyses";
-import { ANY_WRITE, effectsOfCall, hasCallAttribute } from "@wyrm/analyses/internal";
+import { ANY_WRITE, effectsOfCall, hasCallAttribute, statedEffectsOf } from "@wyrm/analyses/internal";
 import { type BasicBlock, type Instruction, type IrFunction, isCall } from "@wyrm/ir-core";
 import { isVolatile } from "../../edits/accesses.ts";
 import { type Cycle, isOrdered, memberCalledBy } from "./cycle.ts";
-import { statedEffectsOf } from "./memory.ts";
 
 /** For a pad that only cleans up, the search for a handler still goes on to the caller. */
 function catchesAll({ firstNonPhi: pad }: BasicBlock): boolean {

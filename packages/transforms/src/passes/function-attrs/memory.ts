@@ -11,16 +11,9 @@ import {
   isIdentifiedObject,
   type MemoryEffects,
   objectsOf,
+  statedEffectsOf,
 } from "@wyrm/analyses/internal";
-import {
-  type AnyCallInstruction,
-  attribute,
-  type Instruction,
-  type IrFunction,
-  isCall,
-  scalarTypeOf,
-  type Value,
-} from "@wyrm/ir-core";
+import { type AnyCallInstruction, attribute, type Instruction, isCall, scalarTypeOf, type Value } from "@wyrm/ir-core";
 import { dependsOnPlacement } from "@wyrm/ir-core/internal";
 import { isAlloca, isVolatile } from "../../edits/accesses.ts";
 import { SCOPE_DECLARATION } from "../../edits/scopes.ts";
@@ -29,10 +22,6 @@ import { type Cycle, isOrdered, memberCalledBy } from "./cycle.ts";
 const ARGUMENTS = effectsOn("argmem");
 const OTHERS = effectsOn("other") | effectsOn("errnomem");
 const INACCESSIBLE = effectsOn("inaccessiblemem");
-
-export function statedEffectsOf(fn: IrFunction): MemoryEffects {
-  return Number(fn.attributes.fn.get("memory")?.value ?? ANY_EFFECT);
-}
 
 /** Reading, writing or both, of any memory, as `effects` has them for some. */
 function kindsIn(effects: MemoryEffects): MemoryEffects {

@@ -3,6 +3,7 @@
  * load is sure to follow, a copy of the load goes there: no path then loads more often, and the others load less.
  */
 import { alwaysContinues, type BlockOrder, type Location, type MemorySsa, type MemoryState } from "@wyrm/analyses";
+import { claimsConstantMemory } from "@wyrm/analyses/internal";
 import {
   type BasicBlock,
   type DominatorTree,
@@ -12,6 +13,7 @@ import {
   type Value,
 } from "@wyrm/ir-core";
 import { createInstruction } from "@wyrm/ir-core/internal";
+import { mayMapMemory } from "../../edits/accesses.ts";
 import { replaceAndErase } from "../../edits/erase.ts";
 import { DEREFERENCEABLE, dropValueAttributes } from "../../edits/value-attributes.ts";
 import type { Contents, Supplier } from "./contents.ts";
@@ -148,11 +150,12 @@ export class JoinSearch {
   /** Whether every path from the start of a block gets to the load, with no cycle, exit or exception between. */
   private isSureToRunAfter(start: BasicBlock): boolean {
     const blocks = new Set([start]);
+    const passesAnyWrite = claimsConstantMemory(this.load);
     let budget = SCAN_BUDGET;
     for (const block of blocks) {
       for (let at = block.first; at !== null && at !== this.load; at = at.next) {
         budget -= at.isTerminator ? at.operands.length : 1;
-        if (budget < 0 || !alwaysContinues(at)) return false;
+        if (budget < 0 || !alwaysContinues(at) || (passesAnyWrite && mayMapMemory(at))) return false;
       }
       for (const successor of block === this.load.parent ? [] : block.successors) {
         if (this.isBackEdge(block, successor)) return false;

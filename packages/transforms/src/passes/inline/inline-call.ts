@@ -60,7 +60,10 @@ export function inlineCall(
   builder.moveTo(call);
   for (const alloca of scoped) builder.intrinsic("llvm.lifetime.start", [alloca]);
   for (const [{ index }, slot] of slots) {
-    const size = constantInt(module.context.i64, BigInt(module.dataLayout.storeSize(slot.allocatedType)));
+    const size = constantInt(
+      module.context.integerType(module.dataLayout.indexBits()),
+      BigInt(module.dataLayout.storeSize(slot.allocatedType)),
+    );
     builder.intrinsic("llvm.memcpy", [slot, call.operands[index]!, size, constantInt(module.context.i1, 0)]);
   }
   const overloads = [module.context.pointerType(module.dataLayout.allocaAddressSpace)];

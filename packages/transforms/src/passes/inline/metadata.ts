@@ -1,6 +1,6 @@
 /** The metadata of one inlined copy of a body. */
 import { type Attachment, type DINode, isNode, type Metadata, type MetadataNode, type Module } from "@wyrm/ir-core";
-import { diLayout, type NodeValue, rawNode } from "@wyrm/ir-core/internal";
+import { diLayout, elementsOf, type NodeValue, rawNode } from "@wyrm/ir-core/internal";
 import { HEAP_DOMAIN, selfReferring } from "../../edits/scopes.ts";
 import type { CallSite } from "./legality.ts";
 
@@ -127,8 +127,4 @@ function isOfHeap(scope: MetadataNode): boolean {
 
 function outerOf(location: MetadataNode): MetadataNode | null {
   return (location as DINode<"DILocation">).get("inlinedAt") as MetadataNode | null;
-}
-
-function elementsOf(node: MetadataNode): readonly (Metadata | null)[] {
-  return node.kind === "tuple" ? node.elements : [];
 }

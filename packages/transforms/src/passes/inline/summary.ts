@@ -1,6 +1,6 @@
 /** What the inliner needs to know of a function's body, whoever calls it. */
 import { intrinsicOf, mayThrow } from "@wyrm/analyses";
-import { hasCallAttribute } from "@wyrm/analyses/internal";
+import { hasCallAttribute, returnsTwice } from "@wyrm/analyses/internal";
 import {
   type Analysis,
   type AnyCallInstruction,
@@ -79,7 +79,7 @@ function obstacleIn(call: AnyCallInstruction, fn: IrFunction): string | null {
   if (call.opcode === "call" && call.tailKind === "musttail") return "it makes a musttail call";
   if (callee.kind === "function" && callee.isIntrinsic && FRAME_BOUND.test(callee.name))
     return `it calls ${callee.name}`;
-  if (hasCallAttribute(call, "returns_twice")) return "it makes a call that returns twice";
+  if (returnsTwice(call)) return "it makes a call that returns twice";
   if (hasCallAttribute(call, "noduplicate")) return "it makes a call that must not be duplicated";
   const hidesConvergence = !fn.attributes.fn.has("convergent") && hasCallAttribute(call, "convergent");
   return hidesConvergence ? "it is not convergent, but makes a convergent call" : null;

@@ -5,14 +5,15 @@ import {
   type CallInstruction,
   type CastInstruction,
   constantInt,
-  type DataLayout,
   type Instruction,
   type LoadInstruction,
+  type Module,
   type StoreInstruction,
   scalarTypeOf,
   type Type,
   type Value,
 } from "@wyrm/ir-core";
+import { mayRetype } from "../../edits/retyping.ts";
 import { hasOneUse, is, isZeroInt } from "../../simplify/patterns.ts";
 import type { Family, Rewriter } from "./rewriter.ts";
 
@@ -72,20 +73,20 @@ export function isPlainBlockWrite(call: CallInstruction): boolean {
   return (name === "llvm.memcpy" || name === "llvm.memmove" || name === "llvm.memset") && isZeroInt(call.operands[3]!);
 }
 
-/** The bytes that are copied may be such a pointer, which must not pass through an integer. */
-function hasNonIntegralPointers({ text }: DataLayout): boolean {
-  return /(^|-)(ni:|p[eu])/.test(text);
+/** Such a pointer must not pass through an integer. Those of WebAssembly are references, which memory cannot hold. */
+function mayCopyNonIntegralPointers({ dataLayout, targetTriple }: Module): boolean {
+  return /(^|-)(ni:|p[eu])/.test(dataLayout.text) && !targetTriple.startsWith("wasm");
 }
 
 function shrinkBlockWrite(call: CallInstruction, edit: Rewriter): Value | null {
   if (!isPlainBlockWrite(call)) return null;
   const [destination, source, length] = call.operands as readonly [Value, Value, Value];
-  if (isZeroInt(length) || destination === source) return edit.erase(call);
+  if (isZeroInt(length) || (destination === source && !mayRetype(call, edit.analyses))) return edit.erase(call);
   const size = length.kind === "int" ? Number(length.unsigned) : 0;
   if (size !== 1 && size !== 2 && size !== 4 && size !== 8) return null;
   const { layout } = edit;
   const isCopy = source.type.kind === "pointer";
-  if (isCopy ? hasNonIntegralPointers(layout) : size > 1 && source.kind !== "int") return null;
+  if (isCopy ? mayCopyNonIntegralPointers(edit.fn.module) : size > 1 && source.kind !== "int") return null;
   const type = call.type.context.integerType(8 * size);
   const alignOf = (index: number): number => {
     const stated = Number(call.attributes.parameter(index).get("align")?.value ?? 1);

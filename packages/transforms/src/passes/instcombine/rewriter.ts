@@ -1,6 +1,7 @@
 /** What a rule is, and the edits that it may make. */
-import type { BlockOrder } from "@wyrm/analyses";
+import { type BlockOrder, blockOrder } from "@wyrm/analyses";
 import {
+  type AnalysisCache,
   type BasicBlock,
   type BinaryOpcode,
   type CallInstruction,
@@ -65,6 +66,7 @@ export function foldToPlain(
 export class Rewriter {
   readonly fn: IrFunction;
   readonly layout: DataLayout;
+  readonly analyses: AnalysisCache;
   readonly order: BlockOrder;
   readonly worklist: Worklist;
   /** New instructions go before it, and take its debug location. */
@@ -74,11 +76,12 @@ export class Rewriter {
   private readonly created: Instruction[] = [];
   private readonly lastPhis = new Map<BasicBlock, Instruction>();
 
-  constructor(fn: IrFunction, order: BlockOrder) {
+  constructor(fn: IrFunction, analyses: AnalysisCache) {
     this.fn = fn;
     this.layout = fn.module.dataLayout;
-    this.order = order;
-    this.worklist = new Worklist(order, fn.valueIdLimit);
+    this.analyses = analyses;
+    this.order = analyses.get(blockOrder, fn);
+    this.worklist = new Worklist(this.order, fn.valueIdLimit);
     this.position = fn.entry!.first!;
   }
 

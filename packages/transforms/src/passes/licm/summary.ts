@@ -9,7 +9,9 @@ import {
   mayReadMemory,
   mayWriteMemory,
 } from "@wyrm/analyses";
+import { claimsConstantMemory } from "@wyrm/analyses/internal";
 import type { DataLayout, DominatorTree, Instruction, PassContext } from "@wyrm/ir-core";
+import { mayMapMemory } from "../../edits/accesses.ts";
 import { SCOPE_DECLARATION } from "../../edits/scopes.ts";
 
 const BASE_BUDGET = 500;
@@ -28,7 +30,7 @@ export class LoopSummary {
   /** What may read or write memory, in reverse post-order. Those that leave the loop are taken out. */
   readonly accesses = new Set<Instruction>();
   readonly writers = new Set<Instruction>();
-  /** What runs at least once whenever the loop is entered. */
+  /** What runs at least once whenever the loop is entered, and so could not fault in the preheader either. */
   readonly sure: ReadonlySet<Instruction>;
   /** Whether control can leave the loop only by its exit edges. */
   readonly leavesByExits: boolean = true;
@@ -83,10 +85,12 @@ export class LoopSummary {
 function sureInstructionsOf(loop: Loop, order: BlockOrder): Set<Instruction> {
   const sure = new Set<Instruction>();
   let openEdges = 1;
+  let mayHaveMapped = false;
   for (const block of loop.blocks) {
     openEdges -= order.predecessorsOf(block).filter((source) => order.rankOf(source) < order.rankOf(block)).length;
     for (let at = block.first; at !== null; at = at.next) {
-      if (openEdges === 0) sure.add(at);
+      if (openEdges === 0 && !(mayHaveMapped && at.opcode === "load" && claimsConstantMemory(at))) sure.add(at);
+      mayHaveMapped ||= mayMapMemory(at);
       if (!alwaysContinues(at)) return sure;
     }
     openEdges += block.successors.length;

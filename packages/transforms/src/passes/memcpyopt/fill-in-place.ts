@@ -19,7 +19,14 @@ import {
   mayBeCaptured,
   sourceOf,
 } from "@wyrm/analyses";
-import { hasArgumentAttribute, hasCallAttribute, objectSizeOf } from "@wyrm/analyses/internal";
+import {
+  ANY_READ,
+  effectsOn,
+  hasArgumentAttribute,
+  hasCallAttribute,
+  objectSizeOf,
+  statedEffectsOf,
+} from "@wyrm/analyses/internal";
 import type { AllocaInstruction, AnalysisCache, CallInstruction, Instruction, Value } from "@wyrm/ir-core";
 import { mayUseHeaps } from "@wyrm/ir-core/internal";
 import { beginsLifeOf, isAlloca, isLifetimeMarker, type WriteFinder } from "../../edits/accesses.ts";
@@ -53,6 +60,7 @@ export function fillInPlace(
   const { base, offset } = constantOffsetOf(pointer, layout);
   if (offset < 0n || Number(offset) + size > writableBytesOf(base)) return false;
   if (!isHiddenUntil(copy, call, destination, base, aliases)) return false;
+  if (isNeverRead(base) && aliases.mayRead(call, whole)) return false;
   const align = temporary.align || layout.preferredAlign(temporary.allocatedType);
   const isAligned = knownAlignOf(pointer, layout) >= align;
   if (!isAligned && !(isAlloca(base) && Number(offset) % align === 0)) return false;
@@ -87,6 +95,12 @@ function writableBytesOf(object: Value): number {
   const { attributes } = object;
   const isWritable = attributes.has("byval") || (attributes.has("noalias") && attributes.has("writable"));
   return isWritable ? factsOf(object).dereferenceable : 0;
+}
+
+/** Whether it is an argument that the function has promised its callers not to read. */
+function isNeverRead(object: Value): boolean {
+  if (object.kind !== "argument" || object.attributes.has("byval")) return false;
+  return object.attributes.has("writeonly") || (statedEffectsOf(object.parent) & effectsOn("argmem") & ANY_READ) === 0;
 }
 
 /** Whether nothing from `call` up to `copy` can look at the destination or change it. */

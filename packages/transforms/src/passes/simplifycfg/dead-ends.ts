@@ -2,6 +2,7 @@
 import { intrinsicOf } from "@wyrm/analyses";
 import { hasCallAttribute } from "@wyrm/analyses/internal";
 import type { BasicBlock, Instruction, IrFunction, Value } from "@wyrm/ir-core";
+import { moduleFlag } from "@wyrm/ir-core/internal";
 import { branchTo, invokeToCall, type LostEdges, makeUnreachable } from "../../edits/cfg.ts";
 
 /** Personalities under which a fault of the hardware unwinds too, so that even a `nounwind` call may. */
@@ -55,8 +56,7 @@ export function dropIdleUnwinding({ terminator, parent }: BasicBlock, lost: Lost
   if (personality?.kind !== "function" || ASYNCHRONOUS_PERSONALITIES.includes(personality.name)) return false;
   const pad = terminator.unwindDestination;
   if (!hasCallAttribute(terminator, "nounwind") && !onlyResumes(pad)) return false;
-  const flags = module.namedMetadata.get("llvm.module.flags") ?? [];
-  if (flags.some((flag) => flag.kind === "tuple" && flag.elements[1] === "eh-asynch")) return false;
+  if (moduleFlag(module, "eh-asynch") !== undefined) return false;
   invokeToCall(terminator, lost);
   return true;
 }
