@@ -111,6 +111,9 @@ export {
   insertGlobal,
   internNode,
 } from "./reader-support.ts";
+export { fieldValuesFor, firstWithField, OLD_MAIN_SUBPROGRAM_FLAG } from "./releases/debug-requirements.ts";
+export { checkTarget, Eras, eras, FIRST_WITH_OPAQUE_POINTERS, OLDEST_TARGET } from "./releases/eras.ts";
+export { refuseForeign } from "./releases/refuse-foreign.ts";
 export { escapeBytes, quoteName, quoteString } from "./text-bytes.ts";
 export { headOf, mapParts, memberTypeOf, partsOf, shapedLike } from "./types/type-queries.ts";
 export { structBodyText, typeText } from "./types/type-text.ts";

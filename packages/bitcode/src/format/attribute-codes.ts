@@ -1,5 +1,6 @@
 /** How attributes are numbered in attribute groups, which came with LLVM 3.3. */
-import type { AttributeName } from "@wyrm/ir-core";
+import type { AttributeName, Release } from "@wyrm/ir-core";
+import { eras, memoryLocations } from "@wyrm/ir-core/internal";
 import { Encoding } from "./encodings.ts";
 
 /** The operand that opens each attribute of a group, and says what follows. */
@@ -28,6 +29,18 @@ export const FUNCTION_PLACE = 0xffffffff;
 /** The top byte of a `memory` value says which locations it has bits for: 0 before 21, 1 with `errnomem`. */
 export const MEMORY_VERSION = 1n;
 export const MEMORY_VERSION_SHIFT = 56n;
+
+/** The value of `memory` as a release writes it. `bits` has two for each of `memoryLocations`. */
+export function memoryValueFor(bits: bigint, release: Release): bigint {
+  let value = release >= eras.memoryLocations.first("errnomem") ? MEMORY_VERSION << MEMORY_VERSION_SHIFT : 0n;
+  let shift = 0n;
+  for (const [index, location] of memoryLocations.entries()) {
+    if (!eras.memoryLocations.has(location, release)) continue;
+    value |= ((bits >> BigInt(2 * index)) & 3n) << shift;
+    shift += 2n;
+  }
+  return value;
+}
 
 export const attributeKinds = new Encoding<AttributeName>({
   1: "align",

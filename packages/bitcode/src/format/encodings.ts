@@ -6,14 +6,17 @@ import type {
   DebugRecord,
   Flag,
   FloatFormat,
+  FloatPredicate,
   GlobalBase,
   GlobalVariable,
+  IntPredicate,
   Linkage,
   Opcode,
+  Predicate,
   SanitizerMarker,
   SimpleType,
 } from "@wyrm/ir-core";
-import { flagBit, opcodes } from "@wyrm/ir-core/internal";
+import { flagBit, floatPredicates, intPredicates, opcodes } from "@wyrm/ir-core/internal";
 import { FunctionCode, TypeCode } from "./codes.ts";
 
 /** Values by their numbers. Where a value has several, the highest is the one written. */
@@ -128,6 +131,11 @@ export const floatOpcodes = new Encoding<BinaryOpcode>({ 0: "fadd", 1: "fsub", 2
 export const FNEG_OPCODE = 0;
 /** Add it to an index into `intPredicates`. Indices into `floatPredicates` are written as they are. */
 export const FIRST_INT_PREDICATE = 32;
+
+export function predicateCodeOf(takesFloats: boolean, predicate: Predicate): number {
+  if (takesFloats) return floatPredicates.indexOf(predicate as FloatPredicate);
+  return FIRST_INT_PREDICATE + intPredicates.indexOf(predicate as IntPredicate);
+}
 
 export const debugRecordKinds = new Encoding<DebugRecord["kind"]>({
   [FunctionCode.DEBUG_RECORD_VALUE]: "value",

@@ -2,7 +2,7 @@
  * The record of each debug-info node. The first operand is a header: bit 0 says `distinct`, and higher bits hold
  * small fields and marks that tell versions of the record apart. The other operands are listed here with the release
  * that added each. Releases mostly append, so a shorter record is an older one whose last fields take their
- * defaults. Where a release moved or removed a field, the note on the layout says so and the reader has a function.
+ * defaults. Where a release moved or removed a field, the note on the layout says so and `older-layouts.ts` has it.
  */
 import type { DIFields, DIKind, Release } from "@wyrm/ir-core";
 import { MetadataCode } from "./codes.ts";
@@ -19,6 +19,10 @@ export type FieldCodec =
   | "uint"
   /** A signed number, as its 64-bit two's complement. */
   | "int"
+  /** A signed number whose lowest bit says that the others are inverted. */
+  | "rotated"
+  /** One part of `spFlags`: the two bits of virtuality, or a boolean for the flag. */
+  | ("virtuality" | "DISPFlagLocalToUnit" | "DISPFlagDefinition" | "DISPFlagOptimized")
   /** A `ref` when the header has the layout's `sizeRefsBit`, before 21 a `uint`. */
   | "size"
   /** The number plus one, which leaves 0 for null. */
@@ -42,8 +46,8 @@ export type FieldLayout<Name = string> = readonly [name: Name | null, codec: Fie
 export interface NodeLayout<Name = string> {
   readonly code: number;
   readonly since: Release;
-  /** The header bits that LLVM 22 always sets, each with the release that began to. */
-  readonly marks?: readonly (readonly [bits: number, since: Release])[];
+  /** The header bits that are always set, each with the first release and perhaps the last that does so. */
+  readonly marks?: readonly (readonly [bits: number, since: Release, until?: Release])[];
   readonly sizeRefsBit?: number;
   /** Boolean fields that live in the header, with their masks. */
   readonly headerFields?: readonly (readonly [name: Name, mask: number, since: Release])[];
@@ -102,7 +106,15 @@ export const nodeLayouts: { readonly [Kind in DIKind]: NodeLayout<FieldName<Kind
   // Its other operands follow, each a `ref`.
   GenericDINode: { code: MetadataCode.GENERIC_DEBUG, since: 3.7, fields: [tag, [null, "uint"], ["header", "string"]] },
   // The header holds a version. 0: `count` is an `int` and `lowerBound` has its sign in bit 0. 1, since 7: `count` is a `ref`.
-  DISubrange: { code: MetadataCode.SUBRANGE, since: 3.7, marks: [[4, 11]], fields: bounds },
+  DISubrange: {
+    code: MetadataCode.SUBRANGE,
+    since: 3.7,
+    marks: [
+      [2, 7, 10],
+      [4, 11],
+    ],
+    fields: bounds,
+  },
   DIGenericSubrange: { code: MetadataCode.GENERIC_SUBRANGE, since: 12, fields: bounds },
   // Irregular. With the mark: a width, the name, then signed words. Without: one signed value, then the name.
   DIEnumerator: {
@@ -260,7 +272,7 @@ export const nodeLayouts: { readonly [Kind in DIKind]: NodeLayout<FieldName<Kind
       ["splitDebugInlining", "uint", 4],
       ["debugInfoForProfiling", "uint", 5],
       ["nameTableKind", "uint", 6],
-      ["rangesBaseAddress", "uint", 8],
+      ["rangesBaseAddress", "uint", 11],
       ["sysroot", "string", 11],
       ["sdk", "string", 11],
       ["sourceLanguageVersion", "uint", 22],
@@ -347,7 +359,10 @@ export const nodeLayouts: { readonly [Kind in DIKind]: NodeLayout<FieldName<Kind
   DIGlobalVariable: {
     code: MetadataCode.GLOBAL_VAR,
     since: 3.7,
-    marks: [[4, 8]],
+    marks: [
+      [2, 4, 7],
+      [4, 8],
+    ],
     fields: [
       scope,
       name,

@@ -9,6 +9,7 @@ import {
   greatestDINumbers,
   invalid,
   type NodeValue,
+  OLD_MAIN_SUBPROGRAM_FLAG,
 } from "@wyrm/ir-core/internal";
 import {
   type FieldCodec,
@@ -18,8 +19,8 @@ import {
   pointerAuthFields,
   VERSIONED_LANGUAGE_BIT,
 } from "../format/metadata-layouts.ts";
+import { olderFields } from "../format/older-layouts.ts";
 import type { MetadataTable } from "./metadata-table.ts";
-import { olderFields } from "./older-layouts.ts";
 import { takeWidth } from "./ranges.ts";
 import { type Source, unsupported } from "./source.ts";
 
@@ -29,9 +30,6 @@ interface Plan {
   /** How many operands after the header even the oldest record has. */
   readonly least: number;
 }
-
-/** The flag that marked a program's main function before subprograms had flags of their own. */
-const OLD_MAIN_SUBPROGRAM_FLAG = 1 << 21;
 
 const plans = new Map<readonly FieldLayout[], Plan>();
 const kindsByCode = new Map<number, DIKind>();
@@ -78,7 +76,7 @@ export function readDebugNode(source: Source, table: MetadataTable): void {
   if (layout.headerFields !== undefined) {
     for (const [name, mask] of layout.headerFields) values[fieldIndex(kind, name)] = (header & mask) !== 0;
   }
-  const mustBeDistinct = finishNode(source, table, kind, values, older !== null);
+  const mustBeDistinct = finishNode(source, table, kind, values);
   if (source.remaining > 0) {
     throw unsupported(`expected at most ${source.at} operands for a ${kind}, found ${record.count}`);
   }
@@ -119,6 +117,17 @@ function takeField(source: Source, table: MetadataTable, codec: FieldCodec, fiel
       values[isVersioned ? fieldIndex("DICompileUnit", "sourceLanguageName") : index] = inRange(operand, field);
       break;
     }
+    case "rotated":
+      values[index] = compactInteger(unrotated(record.bigint(at)));
+      break;
+    case "virtuality":
+      values[index] = (values[index] as number) | (operand & 3);
+      break;
+    case "DISPFlagLocalToUnit":
+    case "DISPFlagDefinition":
+    case "DISPFlagOptimized":
+      if (operand !== 0) values[index] = (values[index] as number) | subprogramFlag(codec);
+      break;
     case "pointerAuth":
       if (operand === 0) break;
       for (const [name, shift, width] of pointerAuthFields) {
@@ -163,17 +172,10 @@ function unrotated(operand: bigint): bigint {
 }
 
 /** Sees to what a layout cannot express. True if the node is distinct whatever its header says. */
-function finishNode(
-  source: Source,
-  table: MetadataTable,
-  kind: DIKind,
-  values: NodeValue[],
-  isOlder: boolean,
-): boolean {
-  const { record } = source;
+function finishNode(source: Source, table: MetadataTable, kind: DIKind, values: NodeValue[]): boolean {
   switch (kind) {
     case "DISubprogram":
-      return (settleSubprogramFlags(record.low, values, isOlder) & subprogramFlag("DISPFlagDefinition")) !== 0;
+      return (settleSubprogramFlags(values) & subprogramFlag("DISPFlagDefinition")) !== 0;
     case "DICompileUnit":
       return true;
     case "DILocation":
@@ -185,9 +187,6 @@ function finishNode(
     }
     case "DIEnumerator":
       readEnumerator(source, table, values);
-      break;
-    case "DISubrange":
-      if (isOlder) values[fieldIndex(kind, "lowerBound")] = compactInteger(unrotated(record.bigint(2)));
       break;
     case "DIGlobalVariable": {
       // The operand that held the variable held its expression for a while.
@@ -228,18 +227,12 @@ function subprogramFlag(name: string): number {
   return enumerations.subprogramFlags.numberOf(name)!;
 }
 
-/** Before LLVM 8 each flag had an operand. Gives the flags. */
-function settleSubprogramFlags(operands: Uint32Array, values: NodeValue[], isOlder: boolean): number {
+/** Gives the flags of its own, which did not always hold that of the main function. */
+function settleSubprogramFlags(values: NodeValue[]): number {
   const flagsIndex = fieldIndex("DISubprogram", "flags");
   const ownIndex = fieldIndex("DISubprogram", "spFlags");
   const flags = values[flagsIndex] as number;
   let own = values[ownIndex] as number;
-  if (isOlder) {
-    own = operands[11]! & 3;
-    if (operands[7] !== 0) own |= subprogramFlag("DISPFlagLocalToUnit");
-    if (operands[8] !== 0) own |= subprogramFlag("DISPFlagDefinition");
-    if (operands[14] !== 0) own |= subprogramFlag("DISPFlagOptimized");
-  }
   if ((flags & OLD_MAIN_SUBPROGRAM_FLAG) !== 0) {
     values[flagsIndex] = flags - OLD_MAIN_SUBPROGRAM_FLAG;
     own |= subprogramFlag("DISPFlagMainSubprogram");

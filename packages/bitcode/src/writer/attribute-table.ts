@@ -1,13 +1,7 @@
-import { type Attribute, type AttributeList, type AttributeSet, IrError } from "@wyrm/ir-core";
-import { attributeTable, quoteString } from "@wyrm/ir-core/internal";
+import { type Attribute, type AttributeList, type AttributeSet, IrError, type Release } from "@wyrm/ir-core";
+import { CURRENT_RELEASE, eras, quoteString } from "@wyrm/ir-core/internal";
 import type { BitstreamWriter } from "../bitstream/writer.ts";
-import {
-  AttributeForm,
-  attributeKinds,
-  FUNCTION_PLACE,
-  MEMORY_VERSION,
-  MEMORY_VERSION_SHIFT,
-} from "../format/attribute-codes.ts";
+import { AttributeForm, attributeKinds, FUNCTION_PLACE, memoryValueFor } from "../format/attribute-codes.ts";
 import { AttributeCode } from "../format/codes.ts";
 import { singleBlocks } from "./block-layouts.ts";
 import { pushRange } from "./integers.ts";
@@ -22,12 +16,10 @@ const forms = {
   ranges: AttributeForm.RANGES,
 };
 
-/** Parameters still have these. On a function, `memory` has replaced them. */
-const OLD_FUNCTION_ATTRIBUTES: readonly string[] = ["readnone", "readonly", "writeonly"];
-
 /** Numbers attribute lists on first need. A list is made of groups, each a set at one place. Both count from 1. */
 export class AttributeTable {
   private readonly types: TypeTable;
+  private readonly release: Release;
   private readonly groups: { place: number; set: AttributeSet }[] = [];
   /** By a set's key, then by place. */
   private readonly groupIds = new Map<string, Map<number, number>>();
@@ -35,7 +27,8 @@ export class AttributeTable {
   private readonly listIdsByGroups = new Map<string, number>();
   private readonly listIds = new Map<AttributeList, number>();
 
-  constructor(types: TypeTable) {
+  constructor(types: TypeTable, release: Release) {
+    this.release = release;
     this.types = types;
   }
 
@@ -76,12 +69,16 @@ export class AttributeTable {
       throw new IrError("unsupported", null, problem);
     }
     const { name } = item;
-    if (attributeTable[name][1] === "" || (place === FUNCTION_PLACE && OLD_FUNCTION_ATTRIBUTES.includes(name))) {
+    const { release } = this;
+    if (
+      !eras.attributes.has(name, release) ||
+      (place === FUNCTION_PLACE && !eras.functionAttributes.has(name, release))
+    ) {
       throw legacyError(`the attribute '${name}'`);
     }
     if (item.kind !== "type") return;
-    if (item.type === null) throw legacyError(`the attribute '${name}' without a type`);
-    this.types.idOf(item.type);
+    if (item.type !== null) this.types.idOf(item.type);
+    else if (release === CURRENT_RELEASE) throw legacyError(`the attribute '${name}' without a type`);
   }
 
   write(out: BitstreamWriter): void {
@@ -102,16 +99,24 @@ export class AttributeTable {
     out.leaveBlock();
   }
 
+  /** Whether it was a mere flag in the release. */
+  private isBare(item: Attribute): boolean {
+    if (item.kind === "type") return item.type === null || !eras.attributeTypes.has(item.name, this.release);
+    return item.name === "uwtable" && this.release < 15;
+  }
+
   private pushAttribute(out: BitstreamWriter, item: Attribute): void {
     if (item.kind === "string") {
       out.push(item.value === "" ? AttributeForm.STRING : AttributeForm.STRING_WITH_VALUE);
       for (const text of item.value === "" ? [item.name] : [item.name, item.value]) out.pushText(`${text}\0`);
       return;
     }
-    out.push(forms[item.kind]);
+    const isBare = this.isBare(item);
+    out.push(isBare ? AttributeForm.FLAG : forms[item.kind]);
     out.push(attributeKinds.encode(item.name));
+    if (isBare) return;
     if (item.kind === "integer") {
-      out.push64(item.name === "memory" ? item.value | (MEMORY_VERSION << MEMORY_VERSION_SHIFT) : item.value);
+      out.push64(item.name === "memory" ? memoryValueFor(item.value, this.release) : item.value);
     } else if (item.kind === "type") {
       out.push(this.types.idOf(item.type!));
     } else if (item.kind === "range") {

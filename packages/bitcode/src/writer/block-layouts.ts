@@ -1,4 +1,5 @@
 /** The abbreviations that we write. Type ids are of variable width, since bodies are written before types are counted. */
+import type { Release } from "@wyrm/ir-core";
 import { abbreviation, BlockLayout, blob, char6, fixed, literal, variable } from "../bitstream/writer.ts";
 import {
   AttributeCode,
@@ -12,6 +13,7 @@ import {
   TypeCode,
 } from "../format/codes.ts";
 import { CallBit } from "../format/encodings.ts";
+import { planOf } from "./node-plans.ts";
 
 const bit = fixed(1);
 const byte = fixed(8);
@@ -22,7 +24,7 @@ const large = variable(8);
 const type = usual;
 const value = usual;
 
-const functionAbbreviations = [
+const instructionAbbreviations = [
   abbreviation(FunctionCode.LOAD, [value, type, small, bit]),
   abbreviation(FunctionCode.STORE, [value, value, small, bit]),
   abbreviation(FunctionCode.GEP, [fixed(3), large], value),
@@ -45,8 +47,9 @@ const functionAbbreviations = [
   abbreviation(FunctionCode.RET, []),
   abbreviation(FunctionCode.RET, [value]),
   abbreviation(FunctionCode.UNREACHABLE, []),
-  abbreviation(FunctionCode.DEBUG_LOC, [usual, large, large, usual, bit, zero, zero]),
-  abbreviation(FunctionCode.DEBUG_LOC, [usual, large, large, usual, bit, usual, small]),
+];
+
+const recordAbbreviations = [
   abbreviation(FunctionCode.DEBUG_LOC_AGAIN, []),
   abbreviation(FunctionCode.DEBUG_RECORD_VALUE_SIMPLE, [large, large, large, value]),
   abbreviation(FunctionCode.DEBUG_RECORD_VALUE, [large, large, large, large]),
@@ -54,33 +57,51 @@ const functionAbbreviations = [
 ];
 
 /** The blocks that each function may have. Block info defines their abbreviations. */
-export const repeatedBlocks = {
-  function: new BlockLayout(Block.FUNCTION, functionAbbreviations),
-  constants: new BlockLayout(Block.CONSTANTS, [
-    abbreviation(ConstantCode.SETTYPE, [type]),
-    abbreviation(ConstantCode.INTEGER, [large]),
-    abbreviation(ConstantCode.NULL, []),
-    abbreviation(ConstantCode.AGGREGATE, [], large),
-    abbreviation(ConstantCode.CSTRING, [], char6),
-    abbreviation(ConstantCode.CSTRING, [], fixed(7)),
-    abbreviation(ConstantCode.CSTRING, [], byte),
-    abbreviation(ConstantCode.STRING, [], byte),
-    abbreviation(ConstantCode.CE_CAST, [fixed(4), type, large]),
-  ]),
-  metadata: new BlockLayout(Block.METADATA, [
-    abbreviation(MetadataCode.STRINGS, [usual, usual], blob),
-    abbreviation(MetadataCode.VALUE, [type, large]),
-    abbreviation(MetadataCode.LOCATION, [bit, usual, large, usual, usual, bit, zero, zero]),
-    abbreviation(MetadataCode.NAME, [], byte),
-  ]),
-  names: new BlockLayout(Block.VALUE_SYMTAB, [
-    abbreviation(SymbolCode.ENTRY, [large], char6),
-    abbreviation(SymbolCode.ENTRY, [large], byte),
-    abbreviation(SymbolCode.BBENTRY, [large], char6),
-    abbreviation(SymbolCode.BBENTRY, [large], byte),
-  ]),
-  attachments: new BlockLayout(Block.METADATA_ATTACHMENT, [abbreviation(MetadataCode.ATTACHMENT, [], usual)]),
-};
+export type RepeatedBlocks = Readonly<
+  Record<"function" | "constants" | "metadata" | "names" | "attachments", BlockLayout>
+>;
+
+const blocksByRelease = new Map<Release, RepeatedBlocks>();
+
+export function repeatedBlocksOf(release: Release): RepeatedBlocks {
+  if (!blocksByRelease.has(release)) blocksByRelease.set(release, makeRepeatedBlocks(release));
+  return blocksByRelease.get(release)!;
+}
+
+function makeRepeatedBlocks(release: Release): RepeatedBlocks {
+  // A location ends with as many of these as the release has fields for.
+  const endLength = planOf("DILocation", release).fields.length - 4;
+  const usualEnd = [bit, zero, zero].slice(0, endLength);
+  const ends = endLength === 3 ? [usualEnd, [bit, usual, small]] : [usualEnd];
+  const locations = ends.map((end) => abbreviation(FunctionCode.DEBUG_LOC, [usual, large, large, usual, ...end]));
+  return {
+    function: new BlockLayout(Block.FUNCTION, [...instructionAbbreviations, ...locations, ...recordAbbreviations]),
+    constants: new BlockLayout(Block.CONSTANTS, [
+      abbreviation(ConstantCode.SETTYPE, [type]),
+      abbreviation(ConstantCode.INTEGER, [large]),
+      abbreviation(ConstantCode.NULL, []),
+      abbreviation(ConstantCode.AGGREGATE, [], large),
+      abbreviation(ConstantCode.CSTRING, [], char6),
+      abbreviation(ConstantCode.CSTRING, [], fixed(7)),
+      abbreviation(ConstantCode.CSTRING, [], byte),
+      abbreviation(ConstantCode.STRING, [], byte),
+      abbreviation(ConstantCode.CE_CAST, [fixed(4), type, large]),
+    ]),
+    metadata: new BlockLayout(Block.METADATA, [
+      abbreviation(MetadataCode.STRINGS, [usual, usual], blob),
+      abbreviation(MetadataCode.VALUE, [type, large]),
+      abbreviation(MetadataCode.LOCATION, [bit, usual, large, usual, usual, ...usualEnd]),
+      abbreviation(MetadataCode.NAME, [], byte),
+    ]),
+    names: new BlockLayout(Block.VALUE_SYMTAB, [
+      abbreviation(SymbolCode.ENTRY, [large], char6),
+      abbreviation(SymbolCode.ENTRY, [large], byte),
+      abbreviation(SymbolCode.BBENTRY, [large], char6),
+      abbreviation(SymbolCode.BBENTRY, [large], byte),
+    ]),
+    attachments: new BlockLayout(Block.METADATA_ATTACHMENT, [abbreviation(MetadataCode.ATTACHMENT, [], usual)]),
+  };
+}
 
 export const singleBlocks = {
   identification: new BlockLayout(Block.IDENTIFICATION),

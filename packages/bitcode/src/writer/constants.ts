@@ -7,16 +7,24 @@ import {
   type ConstantFloat,
   type ConstantInt,
   type InlineAsm,
+  IrError,
   isZero,
   type PointerType,
   scalarTypeOf,
   type Type,
 } from "@wyrm/ir-core";
-import { expressionFlagBits, opcodes } from "@wyrm/ir-core/internal";
+import { eras, expressionFlagBits, opcodes } from "@wyrm/ir-core/internal";
 import type { BitstreamWriter } from "../bitstream/writer.ts";
 import { ConstantCode } from "../format/codes.ts";
-import { AsmBit, castOpcodes, encodeFlags, integerOpcodes } from "../format/encodings.ts";
-import { repeatedBlocks } from "./block-layouts.ts";
+import {
+  AsmBit,
+  castOpcodes,
+  encodeFlags,
+  FNEG_OPCODE,
+  floatOpcodes,
+  integerOpcodes,
+  predicateCodeOf,
+} from "../format/encodings.ts";
 import { pushRange, pushSigned, pushWords, wordsOf } from "./integers.ts";
 import { legacyError } from "./refusals.ts";
 import type { Tables } from "./tables.ts";
@@ -39,14 +47,15 @@ export class ConstantWriter {
     const { out } = this;
     const { constants } = this.tables.values;
     if (start === constants.length && assembly.length === 0) return;
-    out.enterBlock(repeatedBlocks.constants);
+    out.enterBlock(this.tables.blocks.constants);
     this.type = null;
     for (let i = start; i < constants.length; i++) {
       this.setType(constants[i]!.type);
       out.emit(this.pushValue(constants[i]!));
     }
     for (const asm of assembly) {
-      this.setType(asm.type);
+      const { functionType } = asm;
+      this.setType(this.tables.hasTypedPointers ? functionType.context.typedPointerType(functionType) : asm.type);
       out.emit(this.pushAsm(asm));
     }
     out.leaveBlock();
@@ -78,6 +87,7 @@ export class ConstantWriter {
   }
 
   private pushValue(value: Constant): number {
+    const { release } = this.tables;
     switch (value.kind) {
       case "int":
       case "float":
@@ -91,10 +101,15 @@ export class ConstantWriter {
       case "bytes":
         return this.pushBytes(value.bytes);
       case "aggregate":
-        return isPacked(value) ? this.pushData(value.operands) : this.pushIds(value.operands, ConstantCode.AGGREGATE);
+        return isPacked(value, release)
+          ? this.pushData(value.operands)
+          : this.pushIds(value.operands, ConstantCode.AGGREGATE);
       case "splat":
-        if (isPacked(value)) return this.pushNumber(value.element as ConstantInt | ConstantFloat);
-        return this.pushIds(operandsOf(value), isShuffled(value) ? ConstantCode.CE_SHUFFLEVEC : ConstantCode.AGGREGATE);
+        if (isPacked(value, release)) return this.pushNumber(value.element as ConstantInt | ConstantFloat);
+        return this.pushIds(
+          operandsOf(value, release),
+          isShuffled(value) ? ConstantCode.CE_SHUFFLEVEC : ConstantCode.AGGREGATE,
+        );
       case "expression":
         return this.pushExpression(value);
       case "blockaddress":
@@ -102,6 +117,7 @@ export class ConstantWriter {
         this.out.push(this.tables.values.blockAddresses.positionOf(value.block, value.operands[0]!));
         return ConstantCode.BLOCKADDRESS;
       case "ptrauth":
+        if (release < 22) return this.pushIds(value.operands.slice(0, -1), ConstantCode.PTRAUTH);
         return this.pushIds(value.operands, ConstantCode.PTRAUTH2);
       default:
         this.pushTypedId(value.operands[0]!);
@@ -146,7 +162,8 @@ export class ConstantWriter {
 
   private pushAsm(asm: InlineAsm): number {
     const { out } = this;
-    this.pushType(asm.functionType);
+    const { release } = this.tables;
+    if (release >= 14) this.pushType(asm.functionType);
     out.push(
       (asm.hasSideEffects ? AsmBit.SIDE_EFFECTS : 0) |
         (asm.alignsStack ? AsmBit.ALIGN_STACK : 0) |
@@ -157,27 +174,48 @@ export class ConstantWriter {
       out.push(bytes.length);
       out.pushAll(bytes);
     }
-    return ConstantCode.INLINEASM;
+    if (release >= 14) return ConstantCode.INLINEASM;
+    return release === 13 ? ConstantCode.INLINEASM_OLD3 : ConstantCode.INLINEASM_OLD2;
   }
 
   private pushExpression(expression: ConstantExpression): number {
     const { out } = this;
     const { opcode, operands } = expression;
-    const { form, asConstant } = opcodes[opcode];
-    if (asConstant !== "current") throw legacyError(`the constant expression '${opcode}'`);
+    const { form, asConstant, takesFloats } = opcodes[opcode];
+    if (asConstant === "never" || !eras.expressions.has(opcode, this.tables.release)) {
+      throw legacyError(`the constant expression '${opcode}'`);
+    }
     const flags = encodeFlags(opcode, expressionFlagBits(expression));
     const first = operands[0]!;
-    if (opcode === "getelementptr") return this.pushAddress(expression, flags);
+    if (opcode === "getelementptr") {
+      return this.tables.release < 19
+        ? this.pushOldAddress(expression, flags & 1)
+        : this.pushAddress(expression, flags);
+    }
     if (form === "cast") {
       out.push(castOpcodes.encode(opcode as CastOpcode));
       this.pushTypedId(first);
       return ConstantCode.CE_CAST;
     }
     if (form === "binary") {
-      out.push(integerOpcodes.encode(opcode as BinaryOpcode));
+      out.push((takesFloats ? floatOpcodes : integerOpcodes).encode(opcode as BinaryOpcode));
       for (const operand of operands) this.pushId(operand);
       if (flags !== 0) out.push(flags);
       return ConstantCode.CE_BINOP;
+    }
+    if (form === "compare") {
+      this.pushTypedId(first);
+      this.pushId(operands[1]!);
+      out.push(predicateCodeOf(takesFloats, expression.predicate!));
+      return ConstantCode.CE_CMP;
+    }
+    if (opcode === "fneg") {
+      out.push(FNEG_OPCODE);
+      return this.pushIds(operands, ConstantCode.CE_UNOP);
+    }
+    if (opcode === "select") return this.pushIds(operands, ConstantCode.CE_SELECT);
+    if (opcode === "extractvalue" || opcode === "insertvalue") {
+      throw new IrError("unsupported", null, `no release's bitcode can hold the constant expression '${opcode}'`);
     }
     if (opcode === "shufflevector") {
       if (first.type === expression.type) return this.pushIds(operands, ConstantCode.CE_SHUFFLEVEC);
@@ -188,6 +226,15 @@ export class ConstantWriter {
     for (const operand of operands.slice(0, -1)) this.pushId(operand);
     this.pushTypedId(operands.at(-1)!);
     return opcode === "extractelement" ? ConstantCode.CE_EXTRACTELT : ConstantCode.CE_INSERTELT;
+  }
+
+  /** `inBounds` is 0 or 1. */
+  private pushOldAddress({ sourceType, inRangeIndex, operands }: ConstantExpression, inBounds: number): number {
+    this.pushType(sourceType!);
+    if (inRangeIndex !== null) this.out.push((inRangeIndex << 1) | inBounds);
+    for (const operand of operands) this.pushTypedId(operand);
+    if (inRangeIndex !== null) return ConstantCode.CE_GEP_WITH_INRANGE_INDEX_OLD;
+    return inBounds === 1 ? ConstantCode.CE_INBOUNDS_GEP : ConstantCode.CE_GEP_OLD;
   }
 
   private pushAddress(

@@ -11,7 +11,7 @@ import {
 import type { BitstreamWriter } from "../bitstream/writer.ts";
 import { FunctionCode, MetadataCode, SOLE_RECORD, SymbolCode } from "../format/codes.ts";
 import { debugRecordKinds } from "../format/encodings.ts";
-import { repeatedBlocks, singleBlocks } from "./block-layouts.ts";
+import { singleBlocks } from "./block-layouts.ts";
 import { ConstantWriter } from "./constants.ts";
 import { InstructionWriter } from "./instructions.ts";
 import { LocalTable, soleValueOf } from "./local-table.ts";
@@ -54,14 +54,14 @@ export class FunctionWriter {
     const { out } = this;
     const { values } = this.tables;
     const { fn } = locals;
-    out.enterBlock(repeatedBlocks.function);
+    out.enterBlock(this.tables.blocks.function);
     out.push(locals.blockCount);
     out.emit(FunctionCode.DECLAREBLOCKS);
     this.constants.write(values.firstLocalId, locals.assembly.items);
     this.writeMetadata(locals, scope);
     this.writeInstructions(locals);
     const users = values.blockAddresses.users.get(fn);
-    if (users !== undefined) {
+    if (users !== undefined && this.tables.listsBlockUsers) {
       for (const user of users) out.push(values.idOf(user));
       out.emit(FunctionCode.BLOCKADDR_USERS);
     }
@@ -91,7 +91,7 @@ export class FunctionWriter {
     const heldValues = locals.heldValues.items;
     const heldLists = locals.heldLists.items;
     if (scope.size + heldValues.length + heldLists.length === 0) return;
-    out.enterBlock(repeatedBlocks.metadata);
+    out.enterBlock(this.tables.blocks.metadata);
     this.metadata.writeScope(scope);
     for (const value of heldValues) {
       out.push(this.tables.types.idOf(value.type));
@@ -128,12 +128,12 @@ export class FunctionWriter {
 
   private writeLocation(location: MetadataNode): void {
     const { out } = this;
-    const { metadata } = this.tables;
+    const { metadata, release } = this.tables;
     if (location.kind !== "DILocation")
       throw invalid(`expected a DILocation as an instruction's !dbg, found ${location.kind}`);
     // The fields are those of the node's own record, but the scope too is a reference.
     const { values } = rawNode(location);
-    for (const { field, codec } of planOf("DILocation").fields) {
+    for (const { field, codec } of planOf("DILocation", release).fields) {
       const value = values[field!.index];
       if (codec === "uint") out.push64(typeof value === "boolean" ? +value : (value as number | bigint));
       else out.push(metadata.referenceTo(value as Metadata | null));
@@ -165,7 +165,7 @@ export class FunctionWriter {
       out.emitText(code, name);
     };
     uniqueLocalNames(fn);
-    out.enterBlock(repeatedBlocks.names);
+    out.enterBlock(this.tables.blocks.names);
     for (const argument of fn.arguments) {
       if (argument.name !== "") writeName(SymbolCode.ENTRY, locals.idOf(argument), argument.name);
     }
@@ -180,7 +180,7 @@ export class FunctionWriter {
 
   private writeAttachments({ fn, attached }: LocalTable): void {
     const { out, metadata } = this;
-    out.enterBlock(repeatedBlocks.attachments);
+    out.enterBlock(this.tables.blocks.attachments);
     if (fn.attachments.length > 0) {
       metadata.pushAttachments(fn.attachments);
       out.emit(MetadataCode.ATTACHMENT);

@@ -9,9 +9,8 @@ import {
   type GlobalValue,
   type GlobalVariable,
   type IrFunction,
-  type Linkage,
 } from "@wyrm/ir-core";
-import { alignmentCode, placed } from "@wyrm/ir-core/internal";
+import { alignmentCode, eras, placed } from "@wyrm/ir-core/internal";
 import type { BitstreamWriter } from "../bitstream/writer.ts";
 import { ModuleCode } from "../format/codes.ts";
 import {
@@ -29,13 +28,6 @@ import { Numbering } from "./numbering.ts";
 import { legacyError } from "./refusals.ts";
 import { StringPool } from "./string-pool.ts";
 import type { Tables } from "./tables.ts";
-
-const LEGACY_LINKAGES: readonly Linkage[] = [
-  "linker_private",
-  "linker_private_weak",
-  "linker_private_weak_def_auto",
-  "linkonce_odr_auto_hide",
-];
 
 export class GlobalWriter {
   /** The string table. */
@@ -96,11 +88,16 @@ export class GlobalWriter {
     this.out.push(shared?.length ?? this.strings.add(name));
   }
 
+  private pushPartition({ partition }: GlobalValue): void {
+    if (this.tables.release >= 9) this.pushName(partition);
+  }
+
   private writeGlobal(global: GlobalValue): void {
-    if (LEGACY_LINKAGES.includes(global.linkage)) throw legacyError(`the linkage '${global.linkage}'`);
+    const { release, types } = this.tables;
+    if (!eras.linkages.has(global.linkage, release)) throw legacyError(`the linkage '${global.linkage}'`);
     this.pushName(global.name);
-    this.out.push(this.tables.types.idOf(global.valueType));
-    if (global.type.isLegacy) throw legacyError(`the type ${global.type}`);
+    this.out.push(types.idOf(global.valueType));
+    types.admit(global.type);
     if (global.kind === "variable") this.writeVariable(global);
     else if (global.kind === "function") this.writeFunction(global);
     else this.writeAlias(global);
@@ -130,9 +127,13 @@ export class GlobalWriter {
       this.tables.attributes.idOf(list),
       +variable.isDsoLocal,
     ]);
-    this.pushName(variable.partition);
-    out.push(variable.sanitizerMarkers.reduce((bits, marker) => bits | (1 << sanitizerMarkers.indexOf(marker)), 0));
-    out.push(codeModels.encode(variable.codeModel));
+    this.pushPartition(variable);
+    const markers = variable.sanitizerMarkers.reduce(
+      (bits, marker) => bits | (1 << sanitizerMarkers.indexOf(marker)),
+      0,
+    );
+    if (this.tables.release >= 15) out.push(markers);
+    if (this.tables.release >= 18) out.push(codeModels.encode(variable.codeModel));
     out.emit(ModuleCode.GLOBALVAR);
   }
 
@@ -153,9 +154,9 @@ export class GlobalWriter {
       this.referenceTo(fn.prefix),
       this.referenceTo(fn.personality),
       +fn.isDsoLocal,
-      fn.type.addressSpace,
     ]);
-    this.pushName(fn.partition);
+    if (this.tables.release >= 8) this.out.push(fn.type.addressSpace);
+    this.pushPartition(fn);
     this.out.emit(ModuleCode.FUNCTION);
   }
 
@@ -172,7 +173,7 @@ export class GlobalWriter {
       out.push(unnamedAddresses.encode(global.unnamedAddress));
     }
     out.push(+global.isDsoLocal);
-    this.pushName(global.partition);
+    this.pushPartition(global);
     out.emit(isAlias ? ModuleCode.ALIAS : ModuleCode.IFUNC);
   }
 }

@@ -1,20 +1,10 @@
 /** The record of each instruction. Values are written as their distance back from the instruction's own id. */
-import type {
-  AtomicOrdering,
-  BinaryOpcode,
-  CastOpcode,
-  FloatPredicate,
-  IntPredicate,
-  Type,
-  Value,
-} from "@wyrm/ir-core";
+import type { AtomicOrdering, BinaryOpcode, CastOpcode, Type, Value } from "@wyrm/ir-core";
 import {
   alignmentCode,
   atomicOperations,
   atomicOrderings,
   FLAG_MASK,
-  floatPredicates,
-  intPredicates,
   type RawInstruction,
 } from "@wyrm/ir-core/internal";
 import type { BitstreamWriter } from "../bitstream/writer.ts";
@@ -25,15 +15,15 @@ import {
   CallBit,
   castOpcodes,
   encodeFlags,
-  FIRST_INT_PREDICATE,
   FNEG_OPCODE,
   floatOpcodes,
   INVOKE_EXPLICIT_TYPE,
   integerOpcodes,
+  predicateCodeOf,
 } from "../format/encodings.ts";
 import { pushSigned } from "./integers.ts";
 import type { LocalTable } from "./local-table.ts";
-import { legacyError } from "./refusals.ts";
+import { legacyError, strayAllocaError } from "./refusals.ts";
 import type { Tables } from "./tables.ts";
 
 const TAIL_BITS = { tail: CallBit.TAIL, musttail: CallBit.TAIL | CallBit.MUST_TAIL, notail: CallBit.NO_TAIL };
@@ -118,7 +108,7 @@ export class InstructionWriter {
         );
         return FunctionCode.BINOP;
       case "compare":
-        this.pushPair(instruction, predicateCodeOf(instruction));
+        this.pushPair(instruction, predicateCodeOf(info.takesFloats, instruction.predicate));
         return FunctionCode.CMP2;
       default:
         return info.isTerminator ? this.pushTerminator(instruction) : this.pushMemoryOperation(instruction);
@@ -137,7 +127,8 @@ export class InstructionWriter {
     const { operands } = instruction;
     switch (instruction.info.opcode) {
       case "getelementptr":
-        out.push(flagsOf(instruction));
+        // Before 19 the operand is a boolean for `inbounds`.
+        out.push(flagsOf(instruction) & (this.tables.release < 19 ? 1 : -1));
         this.pushType(instruction.sourceType);
         this.pushAllTyped(operands);
         return FunctionCode.GEP;
@@ -154,12 +145,7 @@ export class InstructionWriter {
       case "cmpxchg":
         return this.pushCompareExchange(instruction);
       case "atomicrmw":
-        this.pushAllTyped(operands);
-        out.push(atomicOperations.indexOf(instruction.operation));
-        out.push(+instruction.isVolatile);
-        this.pushOrderingAndScope(instruction);
-        out.push(alignmentCode(instruction.align));
-        return FunctionCode.ATOMICRMW;
+        return this.pushAtomicUpdate(instruction);
       case "fence":
         this.pushOrderingAndScope(instruction);
         return FunctionCode.FENCE;
@@ -186,7 +172,7 @@ export class InstructionWriter {
   private pushAlloca(instruction: RawInstruction): number {
     const { out } = this;
     const { type, count } = instruction;
-    if (type.isLegacy) throw legacyError(`the type ${type}`);
+    this.tables.types.admit(type);
     const align = alignmentCode(instruction.align);
     const marks =
       (instruction.isInAlloca ? AllocaBit.IN_ALLOCA : 0) | (instruction.isSwiftError ? AllocaBit.SWIFT_ERROR : 0);
@@ -195,9 +181,23 @@ export class InstructionWriter {
     out.push(this.locals.idOf(count));
     out.push((align & 0x1f) | marks | AllocaBit.EXPLICIT_TYPE | ((align >> 5) << 8));
     if (type.kind === "pointer" && type.addressSpace !== this.tables.module.dataLayout.allocaAddressSpace) {
+      if (this.tables.release < 14) throw strayAllocaError(instruction, this.tables.release);
       out.push(type.addressSpace);
     }
     return FunctionCode.ALLOCA;
+  }
+
+  private pushAtomicUpdate(instruction: RawInstruction): number {
+    const { out } = this;
+    const isOld = this.tables.release < 13;
+    this.pushTyped(instruction.pointer);
+    if (isOld) this.pushValue(instruction.value);
+    else this.pushTyped(instruction.value);
+    out.push(atomicOperations.indexOf(instruction.operation));
+    out.push(+instruction.isVolatile);
+    this.pushOrderingAndScope(instruction);
+    if (!isOld) out.push(alignmentCode(instruction.align));
+    return isOld ? FunctionCode.ATOMICRMW_OLD : FunctionCode.ATOMICRMW;
   }
 
   private pushCompareExchange(instruction: RawInstruction): number {
@@ -211,7 +211,7 @@ export class InstructionWriter {
     this.pushOrderingAndScope(instruction);
     out.push(orderingCodeOf(instruction.failureOrdering));
     out.push(+instruction.isWeak);
-    out.push(alignmentCode(instruction.align));
+    if (this.tables.release >= 13) out.push(alignmentCode(instruction.align));
     return FunctionCode.CMPXCHG;
   }
 
@@ -384,11 +384,6 @@ export class InstructionWriter {
       out.emit(FunctionCode.OPERAND_BUNDLE);
     }
   }
-}
-
-function predicateCodeOf({ info, predicate }: RawInstruction): number {
-  if (info.takesFloats) return floatPredicates.indexOf(predicate as FloatPredicate);
-  return FIRST_INT_PREDICATE + intPredicates.indexOf(predicate as IntPredicate);
 }
 
 function orderingCodeOf(ordering: AtomicOrdering | null): number {

@@ -15,6 +15,7 @@ import {
   type MetadataOperand,
   MetadataValue,
   type Module,
+  type Release,
 } from "@wyrm/ir-core";
 import { allNodes, invalid, RawNode, rawInstruction, rawNode } from "@wyrm/ir-core/internal";
 import { planOf, referenceIn } from "./node-plans.ts";
@@ -48,6 +49,7 @@ export class MetadataTable {
   readonly kinds = new Numbering<string>();
   private readonly scopes: MetadataScope[] = [new MetadataScope(), new MetadataScope()];
   private readonly module: Module;
+  private readonly release: Release;
   private readonly leaves = new Map<string | Constant, Leaf>();
   /** By node id. */
   private readonly owners: Int32Array;
@@ -58,7 +60,8 @@ export class MetadataTable {
   private readonly stack: RawNode[] = [];
   private readonly waitingDistinctNodes: RawNode[] = [];
 
-  constructor(module: Module) {
+  constructor(module: Module, release: Release) {
+    this.release = release;
     this.module = module;
     // The tables by node id must allow for the nodes that a lazy reader has yet to load, and for the expressions
     // that stand for numeric bounds.
@@ -198,7 +201,7 @@ export class MetadataTable {
     if (kind === "DIExpression") return operands;
     let firstElement = 0;
     if (kind !== "tuple") {
-      const { references, fieldCount } = planOf(kind as DIKind);
+      const { references, fieldCount } = planOf(kind as DIKind, this.release);
       for (const field of references) {
         const operand = referenceIn(node, field);
         if (operand !== null) operands.push(operand);

@@ -1,5 +1,5 @@
-import type { Attachment, DIKind, Metadata } from "@wyrm/ir-core";
-import { bitLength, type DIField, invalid, placed, type RawNode } from "@wyrm/ir-core/internal";
+import { type Attachment, type DIKind, dwarf, type Metadata } from "@wyrm/ir-core";
+import { bitLength, type DIField, fieldValuesFor, invalid, placed, type RawNode } from "@wyrm/ir-core/internal";
 import { BitSink } from "../bitstream/bit-sink.ts";
 import type { BitstreamWriter } from "../bitstream/writer.ts";
 import { MetadataCode } from "../format/codes.ts";
@@ -9,7 +9,7 @@ import {
   pointerAuthFields,
   VERSIONED_LANGUAGE_BIT,
 } from "../format/metadata-layouts.ts";
-import { repeatedBlocks, singleBlocks } from "./block-layouts.ts";
+import { singleBlocks } from "./block-layouts.ts";
 import { pushPair, pushWords, wordsOf } from "./integers.ts";
 import type { MetadataScope } from "./metadata-table.ts";
 import { planOf, referenceIn } from "./node-plans.ts";
@@ -51,7 +51,7 @@ export class MetadataWriter {
     const { out } = this;
     const { module, metadata, values } = this.tables;
     if (metadata.ofModule.size === 0 && module.namedMetadata.size === 0) return;
-    out.enterBlock(repeatedBlocks.metadata);
+    out.enterBlock(this.tables.blocks.metadata);
     this.writeScope(metadata.ofModule);
     for (const [name, nodes] of module.namedMetadata) {
       out.emitText(MetadataCode.NAME, name);
@@ -109,7 +109,8 @@ export class MetadataWriter {
   /** Gives the record's code. */
   private pushNode(node: RawNode): number {
     const { out } = this;
-    const { kind, values, isDistinct } = node;
+    const { kind, isDistinct } = node;
+    const values = fieldValuesFor(node, this.tables.release);
     if (kind === "tuple") {
       this.pushElements(node, 0);
       return isDistinct ? MetadataCode.DISTINCT_NODE : MetadataCode.NODE;
@@ -119,7 +120,7 @@ export class MetadataWriter {
       for (const element of values) out.push64(element as Integer);
       return MetadataCode.EXPRESSION;
     }
-    const { code, marks, headerFields, fields, legacyFields, fieldCount } = planOf(kind as DIKind);
+    const { code, marks, headerFields, fields, legacyFields, fieldCount } = planOf(kind as DIKind, this.tables.release);
     for (const { name, index, fallback } of legacyFields) {
       if (values[index] !== fallback) throw legacyError(`the field '${name}' of ${kind}`);
     }
@@ -129,7 +130,7 @@ export class MetadataWriter {
     if (kind === "DIEnumerator") this.pushEnumerator(node);
     for (const { field, codec } of fields) {
       if (field === null) out.push(0);
-      else this.pushField(node, field, codec);
+      else this.pushField(node, field, codec, values[field.index] as Integer | boolean | null);
     }
     this.pushElements(node, fieldCount);
     return code;
@@ -140,10 +141,9 @@ export class MetadataWriter {
     for (let i = start; i < values.length; i++) this.out.push(metadata.referenceTo(values[i] as Metadata | null));
   }
 
-  private pushField(node: RawNode, field: DIField, codec: FieldCodec): void {
+  private pushField(node: RawNode, field: DIField, codec: FieldCodec, value: Integer | boolean | null): void {
     const { out } = this;
-    const value = node.values[field.index] as Integer | boolean | null;
-    if (codec === "ref" || codec === "string" || codec === "size") {
+    if (codec === "ref" || codec === "string") {
       const isLeftOut = codec === "string" && value === null;
       if (!isLeftOut) out.push(this.tables.metadata.referenceTo(referenceIn(node, field)));
     } else if (codec === "id") {
@@ -161,15 +161,29 @@ export class MetadataWriter {
 
   private pushEnumerator(node: RawNode): void {
     const value = node.get("value") as Integer;
+    const hasWidth = this.tables.release >= 11;
     const width = widthOf(value, !node.get("isUnsigned"));
-    this.out.push(width);
+    this.out.push64(hasWidth ? width : rotated(value));
     this.out.push(this.tables.metadata.referenceTo((node.get("name") as string) || null));
-    pushWords(this.out, wordsOf(value, width));
+    if (hasWidth) pushWords(this.out, wordsOf(value, width));
   }
+}
+
+function rotated(value: Integer): bigint {
+  const signed = BigInt.asIntN(64, BigInt(value));
+  return signed < 0n ? ~(signed << 1n) : signed << 1n;
 }
 
 function numberFor(node: RawNode, value: Integer | null, codec: FieldCodec): Integer {
   switch (codec) {
+    case "rotated":
+      return rotated(value ?? 0);
+    case "virtuality":
+      return Number(value) & 3;
+    case "DISPFlagLocalToUnit":
+    case "DISPFlagDefinition":
+    case "DISPFlagOptimized":
+      return (Number(value) & dwarf(codec)) === 0 ? 0 : 1;
     case "plusOne":
       return value === null ? 0 : Number(value) + 1;
     case "orMax32":

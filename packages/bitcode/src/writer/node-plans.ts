@@ -1,7 +1,8 @@
 /** Joins each record layout to the fields of its kind of node. */
-import { constantInt, type DIKind, dwarf, type Metadata } from "@wyrm/ir-core";
+import { constantInt, type DIKind, dwarf, type Metadata, type Release } from "@wyrm/ir-core";
 import { type DIField, diLayout, type NodeValue, type RawNode } from "@wyrm/ir-core/internal";
 import { type FieldCodec, type NodeLayout, nodeLayouts } from "../format/metadata-layouts.ts";
+import { fieldsOfRelease } from "../format/older-layouts.ts";
 
 export interface PlannedField {
   readonly field: DIField | null;
@@ -21,20 +22,35 @@ export interface NodePlan {
   readonly fieldCount: number;
 }
 
-const plans = new Map<DIKind, NodePlan>();
+const plansByRelease: Map<DIKind, NodePlan>[] = [];
 
-export function planOf(kind: DIKind): NodePlan {
+export function planOf(kind: DIKind, release: Release): NodePlan {
+  plansByRelease[release] ??= new Map();
+  const plans = plansByRelease[release];
   let plan = plans.get(kind);
   if (plan === undefined) {
-    const { code, marks = [], headerFields = [], fields }: NodeLayout = nodeLayouts[kind];
+    const { code, marks = [], headerFields = [], sizeRefsBit = 0 }: NodeLayout = nodeLayouts[kind];
     const { byName, fields: all } = diLayout(kind);
+    const isSet = ([, since, until = release]: (typeof marks)[number]): boolean => since <= release && release <= until;
+    const header = marks.filter(isSet).reduce((bits, [mark]) => bits | mark, 0);
+    const sizeCodec = (header & sizeRefsBit) === 0 ? "uint" : "ref";
+    const fields = fieldsOfRelease(kind, header, release).map(([name, codec]) => ({
+      field: name === null ? null : byName.get(name)!,
+      codec: codec === "size" ? sizeCodec : codec,
+    }));
+    const codecOf = (field: DIField): FieldCodec | undefined => fields.find((each) => each.field === field)?.codec;
+    // The name of an enumerator is outside its layout.
+    const isReference = (field: DIField): boolean =>
+      ["ref", "id", "string"].includes(codecOf(field) ?? (kind === "DIEnumerator" ? field.type : ""));
     plan = {
       code,
-      marks: marks.reduce((header, [bits]) => header | bits, 0),
+      marks: header,
       headerFields: headerFields.map(([name, mask]) => ({ index: byName.get(name)!.index, mask })),
-      fields: fields.map(([name, codec]) => ({ field: name === null ? null : byName.get(name)!, codec })),
-      references: all.filter(({ type, isLegacy }) => !isLegacy && ["node", "string", "size", "bound"].includes(type)),
-      legacyFields: all.filter(({ isLegacy }) => isLegacy),
+      fields,
+      references: all.filter(isReference),
+      legacyFields: all.filter(
+        (field) => field.isLegacy && (field.name !== "isysroot" || codecOf(field) === undefined),
+      ),
       fieldCount: all.length,
     };
     plans.set(kind, plan);

@@ -1,5 +1,5 @@
-import type { Type } from "@wyrm/ir-core";
-import { invalid, partsOf } from "@wyrm/ir-core/internal";
+import type { Release, Type } from "@wyrm/ir-core";
+import { CURRENT_RELEASE, invalid, partsOf } from "@wyrm/ir-core/internal";
 import type { BitstreamWriter } from "../bitstream/writer.ts";
 import { TypeCode } from "../format/codes.ts";
 import { plainTypes } from "../format/encodings.ts";
@@ -7,11 +7,26 @@ import { singleBlocks } from "./block-layouts.ts";
 import { legacyError } from "./refusals.ts";
 import { SerialList } from "./serial-list.ts";
 
-/** Numbers types on first need, each after its parts. */
+/**
+ * Numbers types on first need, each after its parts. With typed pointers a type may lead back to itself, but only
+ * through an identified struct, and that may be numbered after its use.
+ */
 export class TypeTable {
   private readonly types = new SerialList<Type>();
   /** The types whose parts are being numbered. */
   private readonly open = new Set<Type>();
+  private readonly isCurrent: boolean;
+  private readonly defersStructs: boolean;
+
+  constructor(release: Release, hasTypedPointers: boolean) {
+    this.isCurrent = release === CURRENT_RELEASE;
+    this.defersStructs = hasTypedPointers;
+  }
+
+  /** For a type that needs no id, as that of a global's address. */
+  admit(type: Type): void {
+    if (type.isLegacy && this.isCurrent) throw legacyError(`the type ${type}`);
+  }
 
   idOf(type: Type): number {
     const id = this.types.indexOf(type);
@@ -22,18 +37,20 @@ export class TypeTable {
   private add(root: Type): number {
     const { types, open } = this;
     const stack = [root];
-    for (let type = stack.pop(); type !== undefined; type = stack.pop()) {
+    const deferred: Type[] = [];
+    for (let type = stack.pop(); type !== undefined; type = stack.pop() ?? deferred.pop()) {
       if (open.delete(type)) {
         types.add(type);
       } else if (types.indexOf(type) < 0) {
-        if (type.isLegacy) throw legacyError(`the type ${type}`);
+        this.admit(type);
         open.add(type);
         // It comes back to the top when its parts are done.
         stack.push(type);
         for (const part of partsOf(type)) {
           if (types.indexOf(part) >= 0) continue;
-          if (open.has(part)) throw invalid(`the type ${part} contains itself`);
-          stack.push(part);
+          if (this.defersStructs && part.kind === "struct" && !part.isLiteral) deferred.push(part);
+          else if (open.has(part)) throw invalid(`the type ${part} contains itself`);
+          else stack.push(part);
         }
       }
     }
@@ -55,8 +72,9 @@ export class TypeTable {
         out.push(type.bits);
         return TypeCode.INTEGER;
       case "pointer":
+        this.pushParts(out, type);
         out.push(type.addressSpace);
-        return TypeCode.OPAQUE_POINTER;
+        return type.pointee === null ? TypeCode.OPAQUE_POINTER : TypeCode.POINTER;
       case "array":
         out.push64(type.exactLength);
         this.pushParts(out, type);

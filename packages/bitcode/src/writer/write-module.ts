@@ -1,15 +1,15 @@
 /**
- * Writes a module as LLVM 22 bitcode.
+ * Writes a module as the bitcode of a release from 7 to 22.
  *
  * The file must list types and attributes before whatever uses them, but finding them all first would cost a walk
  * over the whole module. So what uses them is written first, on branches, numbering each on first need; then come
  * the tables, and the branches are appended.
  */
 import type { Module, Release } from "@wyrm/ir-core";
-import { CURRENT_RELEASE, placed, refuseExtensions } from "@wyrm/ir-core/internal";
+import { CURRENT_RELEASE, placed, refuseExtensions, refuseForeign } from "@wyrm/ir-core/internal";
 import { BitstreamWriter, type BlockLayout } from "../bitstream/writer.ts";
 import { BITCODE_MAGIC, EPOCH, IdentificationCode, MODULE_VERSION, ModuleCode, SOLE_RECORD } from "../format/codes.ts";
-import { repeatedBlocks, singleBlocks } from "./block-layouts.ts";
+import { singleBlocks } from "./block-layouts.ts";
 import { ConstantWriter } from "./constants.ts";
 import { FunctionWriter } from "./function.ts";
 import { GlobalWriter } from "./globals.ts";
@@ -17,28 +17,30 @@ import { MetadataWriter } from "./metadata.ts";
 import { Tables } from "./tables.ts";
 import { wrappedFor } from "./wrapper.ts";
 
-/** Tools look for the release after `LLVM`. */
-const PRODUCER = `LLVM${CURRENT_RELEASE}.1.0 (Wyrm)`;
-
 /** Options of {@link writeBitcode}. */
 export interface WriteBitcodeOptions {
   /** Write attributes on `load` and `inttoptr`, in a block that LLVM skips. Without it they are an `IrError`. */
   readonly extensions?: boolean;
-  /** The LLVM release to write for, from 7 to 22. The default is 22. */
+  /**
+   * The LLVM release to write for, from 7 to 22, which is the default. What the module holds is encoded as that release
+   * encodes it, and what the release does not have is an `IrError`. `@wyrm/downgrade` makes a module fit.
+   */
   readonly release?: Release;
 }
 
 /**
- * The module as bitcode that LLVM 22 reads. The same module always gives the same bytes. It must be current IR:
- * legacy IR is refused with an `IrError`. It is not verified.
+ * The module as bitcode that LLVM reads. The same module always gives the same bytes. It must hold only what the
+ * release has, so for LLVM 22 legacy IR is refused with an `IrError`. It is not verified.
  */
 export function writeBitcode(module: Module, options?: WriteBitcodeOptions): Uint8Array {
+  const release = options?.release ?? CURRENT_RELEASE;
   try {
     if (!options?.extensions) refuseExtensions(module);
+    refuseForeign(module, release);
     const out = new BitstreamWriter();
     out.writeMagic(BITCODE_MAGIC);
-    writeIdentification(out);
-    const strings = writeModuleBlock(out, new Tables(module));
+    writeIdentification(out, release);
+    const strings = writeModuleBlock(out, new Tables(module, release));
     out.enterBlock(singleBlocks.strings);
     out.emitBlob(SOLE_RECORD, strings);
     out.leaveBlock();
@@ -48,9 +50,10 @@ export function writeBitcode(module: Module, options?: WriteBitcodeOptions): Uin
   }
 }
 
-function writeIdentification(out: BitstreamWriter): void {
+function writeIdentification(out: BitstreamWriter, release: Release): void {
   out.enterBlock(singleBlocks.identification);
-  out.emitText(IdentificationCode.STRING, PRODUCER);
+  // Tools look for the release after `LLVM`. Since 18, the first version of a release is x.1.0.
+  out.emitText(IdentificationCode.STRING, `LLVM${release}.${release < 18 ? 0 : 1}.0 (Wyrm)`);
   out.push(EPOCH);
   out.emit(IdentificationCode.EPOCH);
   out.leaveBlock();
@@ -61,12 +64,12 @@ function writeModuleBlock(out: BitstreamWriter, tables: Tables): Uint8Array {
   out.enterBlock(singleBlocks.module);
   out.push(MODULE_VERSION);
   out.emit(ModuleCode.VERSION);
-  out.writeBlockInfo(Object.values(repeatedBlocks));
+  out.writeBlockInfo(Object.values(tables.blocks));
 
   // Bodies go first, so that the types that they use get the shortest ids.
   let bodies = writeBodies(out.branch(), tables);
   // A body lists the functions that use its blocks, and only now are they all known. Few modules have any.
-  if (tables.values.blockAddresses.users.size > 0) bodies = writeBodies(out.branch(), tables);
+  if (tables.listsBlockUsers && tables.values.blockAddresses.users.size > 0) bodies = writeBodies(out.branch(), tables);
 
   const head = out.branch();
   const globals = new GlobalWriter(head, tables);

@@ -1,7 +1,8 @@
-import { type Attribute, type AttributeSet, memoryAccessOf } from "@wyrm/ir-core";
+import { type Attribute, type AttributeSet, memoryAccessOf, type Release } from "@wyrm/ir-core";
 import {
   allocKinds,
   captureBits,
+  eras,
   floatClassBits,
   memoryLocations,
   NO_ALLOC_COUNT,
@@ -25,12 +26,14 @@ interface Group {
 export class AttributeWriter {
   private readonly out: Output;
   private readonly types: TypeWriter;
+  private readonly release: Release;
   private readonly spellings = new Map<string, Spelling>();
   private readonly groups = new Map<string, Group>();
 
-  constructor(out: Output, types: TypeWriter) {
+  constructor(out: Output, types: TypeWriter, release: Release) {
     this.out = out;
     this.types = types;
+    this.release = release;
   }
 
   /** Each attribute with a space before it. */
@@ -99,7 +102,8 @@ export class AttributeWriter {
       case "integer":
         return integerText(item, isInGroup);
       case "type":
-        return item.type === null ? item.name : `${item.name}(${this.types.text(item.type)})`;
+        if (item.type === null || !eras.attributeTypes.has(item.name, this.release)) return item.name;
+        return `${item.name}(${this.types.text(item.type)})`;
       case "range":
         return `range(${item.type} ${item.range.lower}, ${item.range.upper})`;
       case "ranges":

@@ -9,9 +9,10 @@ import {
   isGlobal,
   isZero,
   type Module,
+  type Release,
   type Type,
 } from "@wyrm/ir-core";
-import { expressionFlagBits, opcodes, quoteName } from "@wyrm/ir-core/internal";
+import { eras, expressionFlagBits, opcodes, quoteName } from "@wyrm/ir-core/internal";
 import { floatText } from "./float-text.ts";
 import { flagsText } from "./keywords.ts";
 import { BAD_REFERENCE, Locals } from "./locals.ts";
@@ -28,6 +29,7 @@ const MAX_PARTS = 2 ** 27;
 export class ConstantWriter {
   private readonly out: Output;
   private readonly types: TypeWriter;
+  private readonly release: Release;
   /** For the constants that have no operands: each alone, and each after its type. */
   private readonly spellings = new SerialTable();
   private readonly typedSpellings = new SerialTable();
@@ -36,9 +38,10 @@ export class ConstantWriter {
   /** For the functions that a `blockaddress` points into. */
   private readonly localsByFunction = new Map<IrFunction, Locals>();
 
-  constructor(out: Output, types: TypeWriter, module: Module) {
+  constructor(out: Output, types: TypeWriter, module: Module, release: Release) {
     this.out = out;
     this.types = types;
+    this.release = release;
     for (const globals of [module.variables, module.aliases, module.ifuncs, module.functions]) {
       for (const global of globals) if (global.name === "") this.globalNumbers.set(global, this.globalNumbers.size);
     }
@@ -86,19 +89,20 @@ export class ConstantWriter {
     return kind === "pointer" ? "null" : kind === "token" ? "none" : "zeroinitializer";
   }
 
-  /** The mask of `shufflevector` lists its lanes even when they are equal, and has `poison` for `undef`. */
+  /** The mask of `shufflevector` lists its lanes even when they are equal, and since 17 has `poison` for `undef`. */
   writeMask(mask: Constant): void {
     const { out } = this;
     const { type } = mask;
     this.types.write(type);
     out.byte(SPACE);
+    const unknown = this.release < 17 ? "undef" : "poison";
     const lanes = mask.kind === "splat" ? lanesOf(mask) : mask.kind === "aggregate" ? mask.operands : null;
     if (isUndefined(mask) || lanes?.every(isUndefined)) {
-      out.text("poison");
+      out.text(unknown);
     } else if (lanes === null) {
       this.write(mask);
     } else {
-      const texts = lanes.map((lane) => `${lane.type} ${lane.kind === "int" ? lane.compact : "poison"}`);
+      const texts = lanes.map((lane) => `${lane.type} ${lane.kind === "int" ? lane.compact : unknown}`);
       out.text(`<${texts.join(", ")}>`);
     }
   }
@@ -151,21 +155,23 @@ export class ConstantWriter {
     this.out.text(close);
   }
 
-  /** LLVM has the short form for numbers only. */
+  /** LLVM has the short form for numbers only. It reads it since 18, and writes it since 20. */
   private writeSplat(splat: ConstantSplat): void {
+    const { release } = this;
     const { type, element, operands } = splat;
     const isNumber = element.kind === "int" || element.kind === "float";
-    const lanes = isNumber ? null : lanesOf(splat);
+    const lanes = isNumber && release >= 20 ? null : lanesOf(splat);
     if (lanes !== null) {
       this.writeList(lanes, "<", ">");
-    } else if (isNumber || !type.isScalable) {
+    } else if (release >= 18 && (isNumber || !type.isScalable)) {
       this.writeList(operands, "splat (", ")");
     } else {
       const vector = this.types.text(type);
+      const empty = `${vector} ${eras.constants.has("poison", release) ? "poison" : "undef"}`;
       this.writeList(
         operands,
-        `shufflevector (${vector} insertelement (${vector} poison, `,
-        `, i64 0), ${vector} poison, <vscale x ${type.length} x i32> zeroinitializer)`,
+        `shufflevector (${vector} insertelement (${empty}, `,
+        `, i64 0), ${empty}, <${type.isScalable ? "vscale x " : ""}${type.length} x i32> zeroinitializer)`,
       );
     }
   }

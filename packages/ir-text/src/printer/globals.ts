@@ -21,6 +21,7 @@ const COMMENT_COLUMN = 50;
 const COLON = 0x3a;
 const ONE_SPACE = spell(" ");
 const PREDECESSORS = spell("; preds = ");
+const LABEL_COMMENT = spell("; <label>:");
 const paddings = Array.from({ length: COMMENT_COLUMN }, (_, width) => spell(" ".repeat(width)));
 
 const sanitizerMarkers: readonly SanitizerMarker[] = [
@@ -108,7 +109,7 @@ export class GlobalWriter {
     this.writeSignature(fn);
     this.writeWord(fn.unnamedAddress);
     const { addressSpace } = fn.type;
-    if (addressSpace !== 0 || fn.module.dataLayout.programAddressSpace !== 0) out.text(` addrspace(${addressSpace})`);
+    if (addressSpace !== 0 || this.instructions.statesAddressSpace) out.text(` addrspace(${addressSpace})`);
     values.attributes.writeReference(attributes.fn);
     this.writeQuoted(" section ", fn.section);
     this.writeQuoted(" partition ", fn.partition);
@@ -139,7 +140,8 @@ export class GlobalWriter {
       if (index > 0) out.put(COMMA);
       values.types.write(type);
       values.attributes.write(attributes.parameter(index));
-      if (isDeclaration) continue;
+      // Before 10, an argument with no name has its number without saying so.
+      if (isDeclaration || (name === "" && values.release < 10)) continue;
       out.byte(SPACE);
       values.locals.writeValue(name, id, fn);
     }
@@ -153,6 +155,7 @@ export class GlobalWriter {
     if (!isEntry || block.name !== "") {
       out.byte(NEWLINE);
       const lineStart = out.position;
+      if (block.name === "" && this.values.release < 9) out.put(LABEL_COMMENT);
       this.values.locals.writeLabel(block);
       out.byte(COLON);
       if (!isEntry) this.writePredecessors(block, out.position - lineStart);

@@ -1,5 +1,5 @@
-import { type DebugRecord, isCall, isConstant, type Module, type Type, type Value } from "@wyrm/ir-core";
-import { FLAG_MASK, opcodes, type RawInstruction, rawNode } from "@wyrm/ir-core/internal";
+import { type DebugRecord, IrError, isCall, isConstant, type Module, type Type, type Value } from "@wyrm/ir-core";
+import { FLAG_MASK, opcodes, quoteName, type RawInstruction, rawNode } from "@wyrm/ir-core/internal";
 import { conventionText, flagsText } from "./keywords.ts";
 import type { OperandWriter } from "./operands.ts";
 import { NEWLINE, type Output, SPACE } from "./output.ts";
@@ -20,10 +20,11 @@ const NEXT_LINE = "\n          ";
 
 /** Writes the lines of a function's body. */
 export class InstructionWriter {
+  /** Whether functions and calls give their address space even when it is 0. */
+  readonly statesAddressSpace: boolean;
   private readonly out: Output;
   private readonly values: OperandWriter;
   private readonly voidType: Type;
-  private readonly programAddressSpace: number;
   /** For each opcode, by its flags and packed properties, the words that come before the first type or operand. */
   private readonly heads = Object.keys(opcodes).map(() => new Map<number, Spelling>());
   private readonly liveValues = new Map<Value, readonly Value[]>();
@@ -32,7 +33,7 @@ export class InstructionWriter {
     this.out = values.out;
     this.values = values;
     this.voidType = module.context.void;
-    this.programAddressSpace = module.dataLayout.programAddressSpace;
+    this.statesAddressSpace = module.dataLayout.programAddressSpace !== 0 && values.release >= 8;
   }
 
   write(instruction: RawInstruction): void {
@@ -95,9 +96,13 @@ export class InstructionWriter {
         this.writeAccess(instruction);
         break;
       case "store":
+        this.writeAccess(instruction);
+        break;
       case "cmpxchg":
       case "atomicrmw":
-        this.writeAccess(instruction);
+        values.writeList(operands);
+        if (instruction.ordering !== null) this.writeOrdering(instruction);
+        if (values.release >= 13) this.writeAlign(instruction);
         break;
       case "call":
       case "invoke":
@@ -253,10 +258,11 @@ export class InstructionWriter {
     if (addressSpaceOf(type) !== 0) out.text(`, addrspace(${addressSpaceOf(type)})`);
   }
 
-  private writePhi({ type, operands }: RawInstruction): void {
+  private writePhi(phi: RawInstruction): void {
     const { out, values } = this;
+    const { type, operands } = phi;
     values.types.write(type);
-    if (operands.length === 0) out.byte(SPACE);
+    if (operands.length === 0) this.writeNoInputs(phi);
     for (let i = 0; i < operands.length; i += 2) {
       out.put(i === 0 ? FIRST_INPUT : NEXT_INPUT);
       values.write(operands[i]!);
@@ -266,12 +272,22 @@ export class InstructionWriter {
     }
   }
 
+  private writeNoInputs({ function: fn, sourceOffset }: RawInstruction): void {
+    const { release } = this.values;
+    if (release < 16) {
+      const problem = `the text of LLVM ${release} cannot hold a phi with no inputs in @${quoteName(fn!.name)}`;
+      const at = fn!.module.origin.locate(sourceOffset);
+      throw new IrError("unsupported", at, `${problem}; its bitcode can, and the text of LLVM 16`);
+    }
+    this.out.byte(SPACE);
+  }
+
   private writeCall(call: RawInstruction): void {
     const { out, values } = this;
     const { operands, attributes, callee, functionType, argumentCount, opcode } = call;
     values.attributes.write(attributes.result);
     const addressSpace = addressSpaceOf(callee.type);
-    if (addressSpace !== 0 || this.programAddressSpace !== 0) out.text(` addrspace(${addressSpace})`);
+    if (addressSpace !== 0 || this.statesAddressSpace) out.text(` addrspace(${addressSpace})`);
     out.byte(SPACE);
     values.types.write(functionType.isVariadic ? functionType : functionType.result);
     out.byte(SPACE);

@@ -6,8 +6,9 @@ import {
   isNode,
   type MetadataNode,
   type Module,
+  type Release,
 } from "@wyrm/ir-core";
-import { fixedMetadataKinds, type NodeValue, RawNode, rawNode } from "@wyrm/ir-core/internal";
+import { fieldValuesFor, fixedMetadataKinds, type NodeValue, RawNode, rawNode } from "@wyrm/ir-core/internal";
 import type { ConstantWriter } from "./constants.ts";
 import { expressionText, signedConstantOf } from "./debug-text.ts";
 import { BAD_REFERENCE } from "./locals.ts";
@@ -33,6 +34,7 @@ export class MetadataWriter {
   private readonly out: Output;
   private readonly constants: ConstantWriter;
   private readonly module: Module;
+  private readonly release: Release;
   /** By id: one more than the node's number, or 0. */
   private readonly slots: Int32Array;
   private readonly numbered: RawNode[] = [];
@@ -41,10 +43,11 @@ export class MetadataWriter {
   private readonly kinds = new Map<string, AttachmentKind>();
   private readonly forms = new Map<DIKind, NodeForm>();
 
-  constructor(out: Output, constants: ConstantWriter, module: Module) {
+  constructor(out: Output, constants: ConstantWriter, module: Module, release: Release) {
     this.out = out;
     this.constants = constants;
     this.module = module;
+    this.release = release;
     this.slots = new Int32Array(module.metadataIdLimit);
   }
 
@@ -140,7 +143,7 @@ export class MetadataWriter {
 
   private writeFields(node: RawNode): void {
     const { out } = this;
-    const { values } = node;
+    const values = fieldValuesFor(node, this.release);
     const { opening, fields } = this.formOf(node.kind as DIKind);
     out.put(opening);
     let isFirst = true;
@@ -177,7 +180,7 @@ export class MetadataWriter {
   private formOf(kind: DIKind): NodeForm {
     let form = this.forms.get(kind);
     if (form === undefined) {
-      form = nodeFormOf(this.out, kind);
+      form = nodeFormOf(this.out, kind, this.release);
       this.forms.set(kind, form);
     }
     return form;

@@ -1,7 +1,7 @@
 /** Which fields of a debug-info node are printed, and how. */
-import type { DIFields, DIKind } from "@wyrm/ir-core";
+import type { DIFields, DIKind, Release } from "@wyrm/ir-core";
 import { type DIField, diLayout, type Enumeration, enumerations, type RawNode } from "@wyrm/ir-core/internal";
-import { flagSetText } from "./debug-text.ts";
+import { namedNumberText, olderFieldName } from "./debug-text.ts";
 import type { Output } from "./output.ts";
 import type { Spelling } from "./spellings.ts";
 
@@ -45,13 +45,16 @@ export class FieldForm {
   /** The names of its numbers, if they have any. */
   readonly enumeration: Enumeration | null;
   private readonly out: Output;
+  private readonly release: Release;
   private readonly namedNumbers = new Map<number, Spelling>();
 
-  constructor(out: Output, kind: DIKind, field: DIField) {
+  constructor(out: Output, kind: DIKind, field: DIField, release: Release) {
+    const name = olderFieldName(field.name, release) ?? field.name;
     this.out = out;
+    this.release = release;
     this.field = field;
-    this.firstLabel = out.spell(`${field.name}: `);
-    this.label = out.spell(`, ${field.name}: `);
+    this.firstLabel = out.spell(`${name}: `);
+    this.label = out.spell(`, ${name}: `);
     // LLVM leaves out a few required fields when they are empty, and then cannot read its own output.
     this.isAlwaysShown = field.isShown || field.isRequired;
     this.presence = (presences[kind] as Record<string, Presence> | undefined)?.[field.name] ?? null;
@@ -63,9 +66,7 @@ export class FieldForm {
   nameOf(value: number): Spelling {
     let spelling = this.namedNumbers.get(value);
     if (spelling === undefined) {
-      const enumeration = this.enumeration!;
-      const isSet = enumeration === enumerations.flags || enumeration === enumerations.subprogramFlags;
-      spelling = this.out.spell(isSet ? flagSetText(enumeration, value) : (enumeration.nameOf(value) ?? String(value)));
+      spelling = this.out.spell(namedNumberText(this.enumeration!, value, this.release));
       this.namedNumbers.set(value, spelling);
     }
     return spelling;
@@ -78,9 +79,9 @@ export interface NodeForm {
   readonly fields: readonly FieldForm[];
 }
 
-export function nodeFormOf(out: Output, kind: DIKind): NodeForm {
+export function nodeFormOf(out: Output, kind: DIKind, release: Release): NodeForm {
   return {
     opening: out.spell(`!${kind}(`),
-    fields: diLayout(kind).fields.map((field) => new FieldForm(out, kind, field)),
+    fields: diLayout(kind).fields.map((field) => new FieldForm(out, kind, field, release)),
   };
 }

@@ -1,4 +1,12 @@
-import { BasicBlock, type InlineAsm, isConstant, type MetadataOperand, type Module, type Value } from "@wyrm/ir-core";
+import {
+  BasicBlock,
+  type InlineAsm,
+  isConstant,
+  type MetadataOperand,
+  type Module,
+  type Release,
+  type Value,
+} from "@wyrm/ir-core";
 import { RawInstruction, RawNode } from "@wyrm/ir-core/internal";
 import { AttributeWriter } from "./attributes.ts";
 import { ConstantWriter } from "./constants.ts";
@@ -13,18 +21,20 @@ const LABEL = spell("label ");
 /** Writes whatever an instruction or a global can mention, and holds the writers that it does this with. */
 export class OperandWriter {
   readonly out: Output;
+  readonly release: Release;
   readonly types: TypeWriter;
   readonly attributes: AttributeWriter;
   readonly constants: ConstantWriter;
   readonly metadata: MetadataWriter;
   readonly locals: Locals;
 
-  constructor(out: Output, module: Module) {
+  constructor(out: Output, module: Module, release: Release) {
     this.out = out;
+    this.release = release;
     this.types = new TypeWriter(out);
-    this.attributes = new AttributeWriter(out, this.types);
-    this.constants = new ConstantWriter(out, this.types, module);
-    this.metadata = new MetadataWriter(out, this.constants, module);
+    this.attributes = new AttributeWriter(out, this.types, release);
+    this.constants = new ConstantWriter(out, this.types, module, release);
+    this.metadata = new MetadataWriter(out, this.constants, module, release);
     this.locals = new Locals(out);
   }
 

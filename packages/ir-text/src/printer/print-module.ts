@@ -1,6 +1,13 @@
-/** Writes a module as `llvm-dis` of LLVM 22 does, in one walk that numbers metadata and attribute groups on its way. */
+/** Writes a module as `llvm-dis` does, in one walk that numbers metadata and attribute groups on its way. */
 import { bytesOfText, type Comdat, IrError, type IrFunction, type Module, type Release } from "@wyrm/ir-core";
-import { quoteName, quoteString, rawNode, refuseExtensions } from "@wyrm/ir-core/internal";
+import {
+  CURRENT_RELEASE,
+  quoteName,
+  quoteString,
+  rawNode,
+  refuseExtensions,
+  refuseForeign,
+} from "@wyrm/ir-core/internal";
 import { GlobalWriter } from "./globals.ts";
 import { OperandWriter } from "./operands.ts";
 import { NEWLINE, Output } from "./output.ts";
@@ -13,7 +20,10 @@ const MAX_STRING_LENGTH = 2 ** 29 - 24;
 export interface PrintOptions {
   /** Write attributes on `load` and `inttoptr`, which LLVM cannot read. Without it they are an `IrError`. */
   readonly extensions?: boolean;
-  /** The LLVM release to write for, from 7 to 22. The default is 22. */
+  /**
+   * The LLVM release to write for, from 7 to 22, which is the default. What the module holds is spelled as that release
+   * spells it, and what the release does not have is an `IrError`. `@wyrm/downgrade` makes a module fit.
+   */
   readonly release?: Release;
 }
 
@@ -28,7 +38,7 @@ export function printFunction(fn: IrFunction): string {
   loadWhole(module);
   return textOf((sink) => {
     const out = new Output(sink);
-    new GlobalWriter(new OperandWriter(out, module), module).writeFunction(fn);
+    new GlobalWriter(new OperandWriter(out, module, CURRENT_RELEASE), module).writeFunction(fn);
     out.flush();
   });
 }
@@ -51,17 +61,22 @@ function textOf(write: (sink: (chunk: Uint8Array) => void) => void): string {
  */
 export function writeModule(module: Module, sink: (chunk: Uint8Array) => void, options?: PrintOptions): void {
   loadWhole(module);
+  const release = options?.release ?? CURRENT_RELEASE;
   if (!options?.extensions) refuseExtensions(module);
+  refuseForeign(module, release);
   const out = new Output(sink);
   const structs = usedStructs(module);
-  const values = new OperandWriter(out, module);
+  const values = new OperandWriter(out, module, release);
   const { types, attributes, metadata } = values;
   const globals = new GlobalWriter(values, module);
   const { variables, aliases, ifuncs, functions } = module;
 
   writeHeader(out, module);
   types.define(structs);
-  for (const { name, selection } of usedComdats(module)) out.text(`\n$${quoteName(name)} = comdat ${selection}\n`);
+  for (const { name, selection } of usedComdats(module)) {
+    const word = selection === "nodeduplicate" && release < 13 ? "noduplicates" : selection;
+    out.text(`\n$${quoteName(name)} = comdat ${word}\n`);
+  }
   if (variables.length > 0) out.byte(NEWLINE);
   for (const variable of variables) globals.writeVariable(variable);
   for (const section of [aliases, ifuncs]) {

@@ -1,13 +1,13 @@
 /** The records of debug-info nodes that are not simply a shorter form of the current one. */
-import type { DIKind } from "@wyrm/ir-core";
-import { type FieldLayout, nodeLayouts } from "../format/metadata-layouts.ts";
+import type { DIKind, Release } from "@wyrm/ir-core";
+import { type FieldLayout, nodeLayouts } from "./metadata-layouts.ts";
 
 type Fields = readonly FieldLayout[];
 
-/** An operand that is skipped, or that `debug-nodes.ts` reads itself. */
+/** An operand that is skipped, and written as 0. */
 const other: FieldLayout = [null, "uint"];
 
-/** The current fields with these names, in this order. A dash is `other`, and `name:codec` a field that has gone. */
+/** The current fields with these names, in this order. A dash is `other`, and `name:codec` a field that has gone or changed. */
 function pick(kind: DIKind, names: string): Fields {
   const current: Fields = nodeLayouts[kind].fields;
   return names.split(" ").map((word) => {
@@ -17,7 +17,9 @@ function pick(kind: DIKind, names: string): Fields {
   });
 }
 
-const SUBPROGRAM_START = "scope name linkageName file line type - - scopeLine containingType - virtualIndex flags -";
+const SUBPROGRAM_START =
+  "scope name linkageName file line type spFlags:DISPFlagLocalToUnit spFlags:DISPFlagDefinition scopeLine " +
+  "containingType spFlags:virtuality virtualIndex flags spFlags:DISPFlagOptimized";
 const SUBPROGRAM_END = "templateParams declaration retainedNodes thisAdjustment thrownTypes";
 const GLOBAL_START = "scope name linkageName file line type isLocal isDefinition";
 const UNIT_WITHOUT_DWO_ID =
@@ -41,7 +43,7 @@ function olderNames(kind: DIKind, header: number, count: number): string | null 
       // A tag came first, and for a while `inlinedAt` last.
       return (header & 2) !== 0 || count <= 8 ? null : `- ${LOCAL_FIELDS}${count > 9 ? " -" : ""}`;
     case "DISubrange":
-      return header >>> 1 >= 2 ? null : header >>> 1 === 0 ? "count:int -" : "count -";
+      return header >>> 1 >= 2 ? null : `${header >>> 1 === 0 ? "count:int" : "count"} lowerBound:rotated`;
     case "DICompileUnit":
       return count === 14 ? UNIT_WITHOUT_DWO_ID : null;
     case "DINamespace":
@@ -69,4 +71,13 @@ export function olderFields(kind: DIKind, header: number, count: number): Fields
   const fields = picked.get(names) ?? pick(kind, names);
   picked.set(names, fields);
   return fields;
+}
+
+/** The fields that a release from 7 on writes after this header. */
+export function fieldsOfRelease(kind: DIKind, header: number, release: Release): Fields {
+  const isKnown = ([, , since]: FieldLayout): boolean => since === undefined || since <= release;
+  const known = (nodeLayouts[kind].fields as Fields).filter(isKnown);
+  // `isysroot` has gone, so the current fields do not count it.
+  const count = 1 + known.length + (kind === "DIModule" && release < 11 ? 1 : 0);
+  return olderFields(kind, header, count)?.filter(isKnown) ?? known;
 }
