@@ -26,7 +26,7 @@ import {
   predicateCodeOf,
 } from "../format/encodings.ts";
 import { pushRange, pushSigned, pushWords, wordsOf } from "./integers.ts";
-import { legacyError } from "./refusals.ts";
+import { legacyError, textOnlyError } from "./refusals.ts";
 import type { Tables } from "./tables.ts";
 import { isPacked, isShuffled, operandsOf } from "./value-table.ts";
 
@@ -120,6 +120,7 @@ export class ConstantWriter {
         if (release < 22) return this.pushIds(value.operands.slice(0, -1), ConstantCode.PTRAUTH);
         return this.pushIds(value.operands, ConstantCode.PTRAUTH2);
       default:
+        if (release < 13) throw textOnlyError(release, value.kind, 13);
         this.pushTypedId(value.operands[0]!);
         return value.kind === "no_cfi" ? ConstantCode.NO_CFI_VALUE : ConstantCode.DSO_LOCAL_EQUIVALENT;
     }

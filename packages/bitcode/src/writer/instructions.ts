@@ -23,7 +23,7 @@ import {
 } from "../format/encodings.ts";
 import { pushSigned } from "./integers.ts";
 import type { LocalTable } from "./local-table.ts";
-import { legacyError, strayAllocaError } from "./refusals.ts";
+import { legacyError, textOnlyError } from "./refusals.ts";
 import type { Tables } from "./tables.ts";
 
 const TAIL_BITS = { tail: CallBit.TAIL, musttail: CallBit.TAIL | CallBit.MUST_TAIL, notail: CallBit.NO_TAIL };
@@ -181,7 +181,8 @@ export class InstructionWriter {
     out.push(this.locals.idOf(count));
     out.push((align & 0x1f) | marks | AllocaBit.EXPLICIT_TYPE | ((align >> 5) << 8));
     if (type.kind === "pointer" && type.addressSpace !== this.tables.module.dataLayout.allocaAddressSpace) {
-      if (this.tables.release < 14) throw strayAllocaError(instruction, this.tables.release);
+      const { release } = this.tables;
+      if (release < 15) throw textOnlyError(release, "an alloca outside the data layout's address space", 15);
       out.push(type.addressSpace);
     }
     return FunctionCode.ALLOCA;

@@ -1,5 +1,5 @@
 import { IrError, type Release } from "@wyrm/ir-core";
-import { CURRENT_RELEASE, quoteName, type RawInstruction } from "@wyrm/ir-core/internal";
+import { CURRENT_RELEASE } from "@wyrm/ir-core/internal";
 
 /**
  * `what` is a noun phrase for something that only older releases have. For the current release such things are refused
@@ -10,8 +10,8 @@ export function legacyError(what: string): IrError {
   return new IrError("unsupported", null, problem);
 }
 
-/** Text had a place for the address space of an `alloca` before bitcode did. */
-export function strayAllocaError(alloca: RawInstruction, release: Release): IrError {
-  const what = `an alloca outside the data layout's address space in @${quoteName(alloca.function!.name)}`;
-  return new IrError("unsupported", null, `LLVM ${release} bitcode cannot hold ${what}; that of LLVM 14 can`);
+/** `what` is a noun phrase for something that text had before bitcode did, which got it with the release `first`. */
+export function textOnlyError(release: Release, what: string, first: Release): IrError {
+  const problem = `LLVM ${release} bitcode cannot hold ${what}; its text can, and so can the bitcode of LLVM ${first}`;
+  return new IrError("unsupported", null, problem);
 }

@@ -4,6 +4,7 @@ import {
   type ConstantExpression,
   type ConstantInt,
   type ConstantSplat,
+  type GlobalValue,
   IrError,
   type IrFunction,
   isGlobal,
@@ -17,6 +18,7 @@ import { floatText } from "./float-text.ts";
 import { flagsText } from "./keywords.ts";
 import { BAD_REFERENCE, Locals } from "./locals.ts";
 import { type Output, SPACE } from "./output.ts";
+import { textError } from "./refusals.ts";
 import { SerialTable } from "./serial-table.ts";
 import { COMMA } from "./spellings.ts";
 import type { TypeWriter } from "./types.ts";
@@ -34,6 +36,7 @@ export class ConstantWriter {
   private readonly spellings = new SerialTable();
   private readonly typedSpellings = new SerialTable();
   private readonly partCounts = new SerialTable();
+  private readonly definedGlobals = new SerialTable();
   private readonly globalNumbers = new Map<Constant, number>();
   /** For the functions that a `blockaddress` points into. */
   private readonly localsByFunction = new Map<IrFunction, Locals>();
@@ -45,6 +48,12 @@ export class ConstantWriter {
     for (const globals of [module.variables, module.aliases, module.ifuncs, module.functions]) {
       for (const global of globals) if (global.name === "") this.globalNumbers.set(global, this.globalNumbers.size);
     }
+  }
+
+  /** The name of a global, where it is defined or declared. */
+  writeDefined(global: GlobalValue): void {
+    this.definedGlobals.set(global.serial, 1);
+    this.write(global);
   }
 
   writeTyped(constant: Constant): void {
@@ -141,9 +150,17 @@ export class ConstantWriter {
         this.writeList(operands.slice(0, Math.max(2, operands.findLastIndex(isNonZero) + 1)), "ptrauth (", ")");
         break;
       default:
+        if (constant.kind === "dso_local_equivalent" && this.release < 16) this.refuseEarly(operands[0] as GlobalValue);
         this.out.text(`${constant.kind} `);
         this.write(operands[0]!);
     }
+  }
+
+  /** Before 16, LLVM's parser crashes on the equivalent of a global that it has yet to meet. */
+  private refuseEarly(global: GlobalValue): void {
+    if (this.definedGlobals.get(global.serial) === 1) return;
+    const what = `dso_local_equivalent ${this.leafText(global)} before that global`;
+    throw textError(this.release, what, global.module.origin.locate(global.sourceOffset));
   }
 
   private writeList(constants: readonly Constant[], open: string, close: string): void {

@@ -49,7 +49,7 @@ export class GlobalWriter {
   writeVariable(variable: GlobalVariable): void {
     const { out, values } = this;
     const { initializer, type, codeModel } = variable;
-    values.constants.write(variable);
+    values.constants.writeDefined(variable);
     out.text(initializer === null && variable.linkage === "external" ? " = external" : " =");
     this.writeLinkage(variable);
     this.writeThreadLocal(variable);
@@ -75,7 +75,7 @@ export class GlobalWriter {
   writeIndirect(global: GlobalAlias | GlobalIFunc): void {
     const { out, values } = this;
     const target = global.kind === "alias" ? global.aliasee : global.resolver;
-    values.constants.write(global);
+    values.constants.writeDefined(global);
     out.text(" =");
     this.writeLinkage(global);
     if (global.kind === "alias") {
@@ -134,7 +134,7 @@ export class GlobalWriter {
     out.byte(SPACE);
     values.types.write(valueType.result);
     out.byte(SPACE);
-    values.constants.write(fn);
+    values.constants.writeDefined(fn);
     out.text("(");
     for (const { type, index, name, id } of fn.arguments) {
       if (index > 0) out.put(COMMA);

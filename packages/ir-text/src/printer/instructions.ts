@@ -1,8 +1,9 @@
-import { type DebugRecord, IrError, isCall, isConstant, type Module, type Type, type Value } from "@wyrm/ir-core";
+import { type DebugRecord, isCall, isConstant, type Module, type Type, type Value } from "@wyrm/ir-core";
 import { FLAG_MASK, opcodes, quoteName, type RawInstruction, rawNode } from "@wyrm/ir-core/internal";
 import { conventionText, flagsText } from "./keywords.ts";
 import type { OperandWriter } from "./operands.ts";
 import { NEWLINE, type Output, SPACE } from "./output.ts";
+import { textError } from "./refusals.ts";
 import { COMMA, type Spelling, spell } from "./spellings.ts";
 
 const OPEN = 0x28;
@@ -275,9 +276,11 @@ export class InstructionWriter {
   private writeNoInputs({ function: fn, sourceOffset }: RawInstruction): void {
     const { release } = this.values;
     if (release < 16) {
-      const problem = `the text of LLVM ${release} cannot hold a phi with no inputs in @${quoteName(fn!.name)}`;
-      const at = fn!.module.origin.locate(sourceOffset);
-      throw new IrError("unsupported", at, `${problem}; its bitcode can, and the text of LLVM 16`);
+      throw textError(
+        release,
+        `a phi with no inputs in @${quoteName(fn!.name)}`,
+        fn!.module.origin.locate(sourceOffset),
+      );
     }
     this.out.byte(SPACE);
   }
