@@ -85,3 +85,8 @@ export function returnsTwice(instruction: Instruction): boolean {
   if (!isCall(instruction)) return false;
   return hasCallAttribute(instruction, "returns_twice") || intrinsicOf(instruction) === "llvm.eh.sjlj.setjmp";
 }
+
+/** Whether it is a call that must stay just before its `ret`. */
+export function isMustTail(instruction: Instruction | null | undefined): boolean {
+  return instruction?.opcode === "call" && instruction.tailKind === "musttail";
+}

@@ -12,6 +12,7 @@ export class DominanceFrontiers {
   /** By block id. */
   private readonly frontiers: (BasicBlock[] | undefined)[];
 
+  /** @internal */
   constructor(fn: IrFunction, tree: DominatorTree, order: BlockOrder) {
     this.frontiers = new Array<BasicBlock[] | undefined>(fn.blockIdLimit).fill(undefined);
     for (const block of order.reversePostOrder) {

@@ -3,6 +3,7 @@
 import { type Instruction, isCall, type LoadInstruction, type StoreInstruction } from "@wyrm/ir-core";
 import { bundleValuesOf, pointersOf, statepointOf } from "@wyrm/ir-core/internal";
 import { ANY_READ, ANY_WRITE, effectsOfCall, hasCallAttribute, intrinsicOf } from "./calls.ts";
+import { destinationOf } from "./memory/location.ts";
 
 /** Whether a load or store is neither volatile nor atomic. */
 export function isSimpleAccess(access: LoadInstruction | StoreInstruction): boolean {
@@ -58,26 +59,25 @@ export function mayThrow(instruction: Instruction): boolean {
   }
 }
 
-const BLOCK_WRITE = /^llvm\.mem(cpy|move|set)(\.inline)?$/;
-
-function isVolatileWrite(instruction: Instruction): boolean {
+/** Whether it is a volatile load, store, atomic operation, `memset`, `memcpy` or `memmove`. */
+export function isVolatile(instruction: Instruction): boolean {
   switch (instruction.opcode) {
+    case "load":
     case "store":
     case "cmpxchg":
     case "atomicrmw":
       return instruction.isVolatile;
     default: {
-      const name = intrinsicOf(instruction);
-      if (name === null || !BLOCK_WRITE.test(name)) return false;
-      const flag = instruction.operands[3]!;
-      return flag.kind !== "int" || flag.compact !== 0;
+      const flag = destinationOf(instruction) && instruction.operands[3]!;
+      return flag !== null && (flag.kind !== "int" || flag.compact !== 0);
     }
   }
 }
 
 /** Whether it is sure to finish, normally or by an exception. A volatile write may be meant to stop the program. */
 export function willReturn(instruction: Instruction): boolean {
-  return (!isCall(instruction) || hasCallAttribute(instruction, "willreturn")) && !isVolatileWrite(instruction);
+  if (isCall(instruction) && !hasCallAttribute(instruction, "willreturn")) return false;
+  return instruction.opcode === "load" || !isVolatile(instruction);
 }
 
 /** Whether the next instruction or a successor is sure to run after it. */

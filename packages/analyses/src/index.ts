@@ -1,7 +1,7 @@
 export { BlockOrder, blockOrder } from "./block-order.ts";
 export { CallGraph, callGraph } from "./call-graph.ts";
 export { intrinsicOf } from "./calls.ts";
-export { DominanceFrontiers, dominanceFrontiers, dominators } from "./dominators.ts";
+export { type DominanceFrontiers, dominanceFrontiers, dominators } from "./dominators.ts";
 export {
   alwaysContinues,
   hasSideEffects,
@@ -12,15 +12,21 @@ export {
   mayWriteMemory,
   willReturn,
 } from "./effects.ts";
-export { Liveness, type LiveSet, liveness } from "./flow/liveness.ts";
+export { type Liveness, type LiveSet, liveness } from "./flow/liveness.ts";
 export { PostDominatorTree, postDominators } from "./flow/post-dominators.ts";
 export { definitiveInitializerOf, hasExactDefinition, isDiscardable, isInterposable } from "./linkage.ts";
-export { type Loop, LoopForest, loops } from "./loops.ts";
-export { AliasAnalysis, aliases } from "./memory/aliases.ts";
+export { type Loop, type LoopForest, loops } from "./loops.ts";
+export { type AliasAnalysis, aliases } from "./memory/aliases.ts";
 export { type CaptureOptions, mayBeCaptured } from "./memory/captures.ts";
 export { heapEffectsOfCall } from "./memory/heaps.ts";
 export { destinationOf, type Location, locationOf, sourceOf } from "./memory/location.ts";
-export { type InstructionAccess, type MemoryPhi, MemorySsa, type MemoryState, memorySsa } from "./memory/memory-ssa.ts";
+export {
+  type InstructionAccess,
+  type MemoryPhi,
+  type MemorySsa,
+  type MemoryState,
+  memorySsa,
+} from "./memory/memory-ssa.ts";
 export { type AliasResult, type AliasRule, addAliasRule } from "./memory/rule.ts";
 export { type ConstantOffset, constantOffsetOf, underlyingObjectOf } from "./values/addresses.ts";
 export { knownAlignOf } from "./values/alignment.ts";
@@ -29,6 +35,5 @@ export { type KnownBits, knownBitsOf } from "./values/known-bits.ts";
 export { isKnownNonZero } from "./values/non-zero.ts";
 export type { ValueRange } from "./values/range.ts";
 export { rangeOf } from "./values/ranges.ts";
-export { signBitsOf } from "./values/sign-bits.ts";
 export { isDereferenceable, isSafeToSpeculate } from "./values/speculation.ts";
 export { isWellDefined } from "./values/well-defined.ts";

@@ -8,15 +8,16 @@ export {
   effectsOn,
   hasArgumentAttribute,
   hasCallAttribute,
+  isMustTail,
   type MemoryEffects,
   returnsTwice,
   statedEffectsOf,
 } from "./calls.ts";
+export { isVolatile } from "./effects.ts";
 export { addressOf } from "./memory/address.ts";
 export { capturesOf, passesPointerOn } from "./memory/captures.ts";
 export { mayCover } from "./memory/heaps.ts";
-export { accessSizeOf } from "./memory/location.ts";
-export { isIdentifiedObject, isLocalObject, objectsOf } from "./memory/objects.ts";
+export { isAlloca, isIdentifiedObject, isLocalObject, objectsOf } from "./memory/objects.ts";
 export { claimsConstantMemory, generalTagsOf } from "./memory/tbaa.ts";
 export {
   fixedSizeOf,
@@ -31,5 +32,5 @@ export { alignAfter } from "./values/alignment.ts";
 export { isNullValid } from "./values/facts.ts";
 export { maskOf, significantBits, trailingOnes, uniformIntOf } from "./values/integers.ts";
 export { type Bounds, boundsOf, fullRange, mayOverflow, uniteRanges } from "./values/range.ts";
-export { mayFree } from "./values/speculation.ts";
-export { mayCreatePoison } from "./values/well-defined.ts";
+export { signBitsOf } from "./values/sign-bits.ts";
+export { mayFree, watchesLoads } from "./values/speculation.ts";

@@ -3,6 +3,7 @@
  * leaving what it dominates. An irreducible cycle has no such header, so it is not a loop.
  */
 import type { Analysis, BasicBlock, DominatorTree, IrFunction } from "@wyrm/ir-core";
+import { writable } from "@wyrm/ir-core/internal";
 import { type BlockOrder, blockOrder } from "./block-order.ts";
 import { dominators } from "./dominators.ts";
 
@@ -11,10 +12,10 @@ export class Loop {
   readonly header: BasicBlock;
   /** The blocks that branch back to the header. */
   readonly latches: readonly BasicBlock[];
-  parent: Loop | null = null;
-  readonly children: Loop[] = [];
+  readonly parent: Loop | null = null;
+  readonly children: readonly Loop[] = [];
   /** 1 for an outermost loop. */
-  depth = 1;
+  readonly depth: number = 1;
   /** @internal The blocks that are in no inner loop. */
   readonly ownBlocks: BasicBlock[] = [];
   /** @internal It and its inner loops are this span of `LoopForest.outermostFirst`. */
@@ -74,6 +75,7 @@ export class LoopForest {
   /** By block id. */
   private readonly innermost: (Loop | null)[];
 
+  /** @internal */
   constructor(fn: IrFunction, tree: DominatorTree, order: BlockOrder) {
     this.order = order;
     this.innermost = new Array<Loop | null>(fn.blockIdLimit).fill(null);
@@ -86,8 +88,8 @@ export class LoopForest {
       const sibling = parent?.children.at(-1);
       loop.start = parent === null ? nextRoot : sibling === undefined ? parent.start + 1 : sibling.start + sibling.size;
       if (parent === null) nextRoot += loop.size;
-      else loop.depth = parent.depth + 1;
-      parent?.children.push(loop);
+      else writable(loop).depth = parent.depth + 1;
+      (parent?.children as Loop[] | undefined)?.push(loop);
       placed[loop.start] = loop;
     }
     this.outermostFirst = placed;
@@ -124,7 +126,7 @@ export class LoopForest {
           innermost[block.id] = loop;
           loop.ownBlocks.push(block);
         } else {
-          inner.parent = loop;
+          writable(inner).parent = loop;
           shortcuts.set(inner, loop);
         }
         for (const source of order.predecessorsOf(inner?.header ?? block)) pending.push(source);

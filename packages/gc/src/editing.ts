@@ -1,5 +1,6 @@
 import { Builder, type Instruction, IrError } from "@wyrm/ir-core";
 import { valueName } from "@wyrm/ir-core/internal";
+import { callLocationAt } from "@wyrm/transforms/internal";
 
 /** A builder that stands before `position`, at the source location of `model`. */
 export function builderAt(position: Instruction, model: Instruction = position): Builder {
@@ -19,14 +20,7 @@ export function nameAfter({ name }: { readonly name: string }, suffix: string): 
   return name === "" ? "" : `${name}.${suffix}`;
 }
 
-export function isMustTail(instruction: Instruction | null): boolean {
-  return instruction?.opcode === "call" && instruction.tailKind === "musttail";
-}
-
-/** A call that may be inlined needs a source location wherever its function has debug info. */
+/** As `builderAt`, for a call that may be inlined. */
 export function builderForCallAt(position: Instruction): Builder {
-  const builder = builderAt(position);
-  const scope = position.function!.getMetadata("dbg");
-  if (scope !== null) builder.debugLocation ??= builder.module.diNode("DILocation", { line: 0, scope });
-  return builder;
+  return Object.assign(builderAt(position), { debugLocation: callLocationAt(position) });
 }

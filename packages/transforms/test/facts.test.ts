@@ -1,6 +1,7 @@
 import { parseModule } from "@wyrm/ir-text";
 import { expect, test } from "vitest";
-import { dropFactsForSpeculation, mergeFacts, mergeLocations } from "../src/edits/facts.ts";
+import { dropFactsForSpeculation, mergeFacts } from "../src/edits/facts.ts";
+import { mergeLocations } from "../src/edits/locations.ts";
 
 function instructionsOf(body, metadata = "") {
   const module = parseModule(`define void @f(ptr %p, i32 %x) {\n${body}\nret void\n}\n${metadata}`);

@@ -23,6 +23,7 @@ export class Liveness {
   private readonly atStart: LiveSets;
   private readonly atEnd: LiveSets;
 
+  /** @internal */
   constructor(fn: IrFunction, order: BlockOrder) {
     this.atStart = new Array(fn.blockIdLimit).fill(undefined);
     this.atEnd = new Array(fn.blockIdLimit).fill(undefined);

@@ -1,7 +1,6 @@
 /** Whether two accesses may touch the same bytes, and what an instruction may do to some bytes. */
 
 import {
-  type AllocaInstruction,
   type Analysis,
   type AnalysisCache,
   type AnyCallInstruction,
@@ -29,7 +28,7 @@ import { AllocationRule } from "./allocations.ts";
 import { Collector } from "./collector.ts";
 import { HeapRule } from "./heaps.ts";
 import { argumentLocationOf, type Location, locationOf } from "./location.ts";
-import { isConstantObject } from "./objects.ts";
+import { isAlloca, isConstantObject } from "./objects.ts";
 import { type AliasResult, type AliasRule, rulesAddedTo } from "./rule.ts";
 import { ScopeRule } from "./scopes.ts";
 import { claimsConstantMemory, TypeRule } from "./tbaa.ts";
@@ -156,10 +155,6 @@ export class AliasAnalysis {
     }
     return false;
   }
-}
-
-function isAlloca(object: Value): object is AllocaInstruction {
-  return object.kind === "instruction" && object.opcode === "alloca";
 }
 
 function mayBeDynamicAlloca(object: Value): boolean {

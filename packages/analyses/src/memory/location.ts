@@ -13,7 +13,7 @@ export interface Location {
 }
 
 /** The bytes that a store of a type writes; null if that depends on `vscale` or on the target. */
-export function accessSizeOf(type: Type, layout: DataLayout): number | null {
+function accessSizeOf(type: Type, layout: DataLayout): number | null {
   return fixedSizeOf(type, layout) === null ? null : layout.storeSize(type);
 }
 

@@ -1,5 +1,5 @@
 /** The allocations that a pointer may point into. */
-import { type DataLayout, isCall, type Value } from "@wyrm/ir-core";
+import { type AllocaInstruction, type DataLayout, isCall, type Value } from "@wyrm/ir-core";
 import { definitiveInitializerOf } from "../linkage.ts";
 import { objectSizeOf } from "../values/addresses.ts";
 import { passesPointerOn } from "./captures.ts";
@@ -28,7 +28,7 @@ export function objectsOf(pointer: Value): Value[] | null {
 /** Whether a value is memory that, to begin with, the function can reach by no other pointer. */
 export function isLocalObject(value: Value): boolean {
   if (value.kind === "argument") return value.attributes.has("noalias") || value.attributes.has("byval");
-  if (!isCall(value)) return value.kind === "instruction" && value.opcode === "alloca";
+  if (!isCall(value)) return isAlloca(value);
   return value.attributes.result.has("noalias") || (value.calledFunction?.attributes.result.has("noalias") ?? false);
 }
 
@@ -45,9 +45,12 @@ export function isConstantObject(object: Value): boolean {
 
 /** The most bytes that one access to an object can cover. Infinite if unknown. */
 export function greatestAccessTo(object: Value, layout: DataLayout): number {
-  const isAlloca = object.kind === "instruction" && object.opcode === "alloca";
-  if (!isAlloca && (object.kind !== "variable" || definitiveInitializerOf(object) === null)) return Infinity;
+  if (!isAlloca(object) && (object.kind !== "variable" || definitiveInitializerOf(object) === null)) return Infinity;
   // LLVM may widen a load as far as the alignment reaches.
   const align = Math.max(object.align, 1);
   return Math.ceil((objectSizeOf(object, layout) ?? Infinity) / align) * align;
+}
+
+export function isAlloca(object: Value): object is AllocaInstruction {
+  return object.kind === "instruction" && object.opcode === "alloca";
 }

@@ -112,6 +112,11 @@ export function isSafeToSpeculate(instruction: Instruction, layout: DataLayout):
 
 const SANITIZERS = ["sanitize_address", "sanitize_hwaddress", "sanitize_memtag", "sanitize_thread"] as const;
 
+/** Whether a sanitizer would report a load that the program never asked for. */
+export function watchesLoads(fn: IrFunction): boolean {
+  return SANITIZERS.some((name) => fn.attributes.fn.has(name));
+}
+
 function isSafeLoad(load: LoadInstruction, layout: DataLayout): boolean {
   const { pointer, type, function: fn } = load;
   if (!isSimpleAccess(load) || fn === null || fixedSizeOf(type, layout) === null) return false;
@@ -119,7 +124,7 @@ function isSafeLoad(load: LoadInstruction, layout: DataLayout): boolean {
   // Such a call may be on its way to the same place, where its callee's promise need not hold.
   const object = underlyingObjectOf(pointer);
   if (object.kind === "instruction" && object.opcode === "call" && isSafeCall(object)) return false;
-  return !SANITIZERS.some((name) => fn.attributes.fn.has(name));
+  return !watchesLoads(fn);
 }
 
 const STRICT_PROMISES = ["noundef", "dereferenceable", "dereferenceable_or_null"] as const;

@@ -33,7 +33,7 @@ function mayBeUndefined(constant: Constant): boolean {
 }
 
 /** Whether an instruction may give `undef` or poison though its operands are well defined. */
-export function mayCreatePoison(instruction: Instruction): boolean {
+function mayCreatePoison(instruction: Instruction): boolean {
   if (instruction.flags.length > 0) return true;
   const { operands } = instruction;
   const isBelow = (index: Value, limit: number): boolean => (uniformIntOf(index)?.unsigned ?? limit) < limit;

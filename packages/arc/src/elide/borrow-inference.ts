@@ -10,6 +10,8 @@
  * calls stay. A recursive callee meets its own clone, so no guess has to be checked.
  * Cost: a bounded number of clones of each function, fewer of a large one.
  */
+
+import { isMustTail } from "@wyrm/analyses/internal";
 import {
   type AnyCallInstruction,
   type Argument,
@@ -19,8 +21,8 @@ import {
   isCall,
   type Value,
 } from "@wyrm/ir-core";
+import { callLocationAt } from "@wyrm/transforms/internal";
 import { parameterConvention, setParameterConvention } from "../model/conventions.ts";
-import { locationAt } from "../model/locations.ts";
 import { CONFINED, callOperation, operationOf } from "../model/operations.ts";
 import { isLoan } from "../ownership/loans.ts";
 import { type Clones, mayClone } from "./clones.ts";
@@ -63,7 +65,7 @@ export class BorrowInference {
 
   /** Whether an owned argument may be lent instead, to some gain. */
   mayLend(call: AnyCallInstruction, index: number): boolean {
-    return !(call.opcode === "call" && call.tailKind === "musttail") && this.fateOf(call, index) !== undefined;
+    return !isMustTail(call) && this.fateOf(call, index) !== undefined;
   }
 
   /** Whether the callee, on some path, has a use for the unit of an argument that may be lent. */
@@ -116,7 +118,7 @@ export class BorrowInference {
       const parameter = clone.arguments[index]!;
       const { uses } = parameter;
       const copy = callOperation(builder, "copy", [parameter]);
-      copy.debugLocation = locationAt(copy);
+      copy.debugLocation = callLocationAt(copy);
       copy.sourceOffset = clone.sourceOffset;
       if (!this.heap.mayEscape(parameter)) copy.setMetadata(CONFINED, clone.module.tuple([]));
       for (const use of uses) use.user.setOperand(use.index, copy);

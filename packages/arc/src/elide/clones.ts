@@ -1,19 +1,13 @@
 /** Private copies of functions, whose convention may change, and the removal of what they leave unused. */
 import { hasExactDefinition } from "@wyrm/analyses";
+import { isMustTail } from "@wyrm/analyses/internal";
 import { cloneFunction, type IrFunction, isCall, type Value } from "@wyrm/ir-core";
-
-/** Whether the rules may change a function's body. A coroutine runs on after its caller has moved on. */
-export function mayChange(fn: IrFunction): boolean {
-  const { fn: attributes } = fn.attributes;
-  return (
-    !fn.isDeclaration && !(["optnone", "naked", "presplitcoroutine"] as const).some((name) => attributes.has(name))
-  );
-}
+import { mayChange } from "../model/eligibility.ts";
 
 export function mayClone(fn: IrFunction): boolean {
   if (!mayChange(fn) || !hasExactDefinition(fn) || fn.comdat !== null || fn.valueType.isVariadic) return false;
   for (const at of fn.instructions()) {
-    if (at.parent!.hasAddressTaken || (at.opcode === "call" && at.tailKind === "musttail")) return false;
+    if (at.parent!.hasAddressTaken || isMustTail(at)) return false;
     if (!isCall(at)) continue;
     // Assembly may define labels, and escaped locals are found by their function's name.
     if (at.callee.kind === "asm" || at.calledFunction?.name === "llvm.localescape") return false;

@@ -19,11 +19,11 @@ import { parameterConvention } from "../model/conventions.ts";
 import { CONFINED, operationOf } from "../model/operations.ts";
 import type { Tracked } from "../ownership/form.ts";
 import { isLoan } from "../ownership/loans.ts";
+import { hasRoomOnEdge, placeOnEdge } from "./edges.ts";
 import { type Effects, pointersUsedBy } from "./effects.ts";
 import { ESCAPED_OBJECTS, type Heap } from "./heap.ts";
 import { isOperation, type OwnedFunction } from "./owned-function.ts";
 import { repeatOperation } from "./pairs/counting.ts";
-import { hasRoomOnEdge, placeOnEdge } from "./walk.ts";
 
 const MOST_LENDERS = 64;
 const EXCHANGES: ReadonlySet<string> = new Set(["atomicrmw", "cmpxchg"]);

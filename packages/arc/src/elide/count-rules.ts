@@ -2,8 +2,9 @@
 import { callGraph } from "@wyrm/analyses";
 import { componentsOf } from "@wyrm/analyses/internal";
 import { type Instruction, type IrFunction, isCall, type Module, type PassContext } from "@wyrm/ir-core";
+import { hasIrregularFlow, mayChange } from "../model/eligibility.ts";
 import { operationOf } from "../model/operations.ts";
-import { Clones, mayChange } from "./clones.ts";
+import { Clones } from "./clones.ts";
 import { Effects } from "./effects.ts";
 import { Heap, type Objects } from "./heap.ts";
 import { ReleaseHoisting } from "./hoist-releases.ts";
@@ -12,7 +13,6 @@ import { AcquireSinking } from "./pairs/acquire-release.ts";
 import { cancelReleaseAcquire } from "./pairs/release-acquire.ts";
 import type { Reasons } from "./reasons.ts";
 import { changeOf, StrongCounts } from "./strong-counts.ts";
-import { hasIrregularFlow } from "./walk.ts";
 
 const MOST_ROUNDS = 3;
 const MOST_GUESSES = 3;

@@ -3,7 +3,14 @@
  * other threads, which synchronising lets in, reach only what has escaped. Cost: linear in the module.
  */
 import { destinationOf, intrinsicOf, isSimpleAccess, locationOf } from "@wyrm/analyses";
-import { ANY_WRITE, componentsOf, effectsOfCall, hasCallAttribute, returnsTwice } from "@wyrm/analyses/internal";
+import {
+  ANY_WRITE,
+  componentsOf,
+  effectsOfCall,
+  hasCallAttribute,
+  isVolatile,
+  returnsTwice,
+} from "@wyrm/analyses/internal";
 import { type AnyCallInstruction, type Instruction, type IrFunction, isCall, type Value } from "@wyrm/ir-core";
 import { hasKnownBody } from "../localize/callees.ts";
 import { resultConvention } from "../model/conventions.ts";
@@ -169,9 +176,7 @@ function synchronizes(instruction: Instruction): boolean {
   const { opcode } = instruction;
   if (opcode === "load" || opcode === "store") return !isSimpleAccess(instruction);
   if (opcode !== "call") return opcode === "fence" || opcode === "atomicrmw" || opcode === "cmpxchg";
-  if (destinationOf(instruction) === null) return false;
-  const isVolatile = instruction.operands[3];
-  return isVolatile?.kind !== "int" || isVolatile.compact !== 0;
+  return isVolatile(instruction);
 }
 
 /** The pointers whose objects an instruction may touch, or may hand to other code. */

@@ -11,8 +11,8 @@
 import type { Change, Module, ModulePass, PassContext } from "@wyrm/ir-core";
 import { removeUnreachableBlocks } from "@wyrm/transforms/internal";
 import { lowerOwnership } from "../lower/ownership.ts";
+import { mayChange } from "../model/eligibility.ts";
 import { hidesOwnership, rcImport, usesArc } from "../passes/import.ts";
-import { mayChange } from "./clones.ts";
 import { applyCountRules } from "./count-rules.ts";
 import { applyOwnershipRules } from "./ownership-rules.ts";
 import { Reasons } from "./reasons.ts";

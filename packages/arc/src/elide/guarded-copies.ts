@@ -31,13 +31,13 @@ import { inputsOf, type Tracked } from "../ownership/form.ts";
 import { lend } from "../ownership/loans.ts";
 import { isNull } from "../ownership/null-tests.ts";
 import type { BorrowInference } from "./borrow-inference.ts";
+import { edgeOf, hasRoomOnEdge, placeOnEdge } from "./edges.ts";
 import type { Effects } from "./effects.ts";
 import { GuardFinder, type Guards } from "./guards.ts";
 import type { Heap, Slots } from "./heap.ts";
-import { edgeOf, isOperation, type OwnedFunction } from "./owned-function.ts";
+import { isOperation, type OwnedFunction } from "./owned-function.ts";
 import { repeatOperation } from "./pairs/counting.ts";
 import type { Reasons, Refusal } from "./reasons.ts";
-import { hasRoomOnEdge, placeOnEdge } from "./walk.ts";
 
 const LARGEST_WEB = 256;
 

@@ -6,10 +6,10 @@ import { constantOffsetOf } from "@wyrm/analyses";
 import { isGep } from "@wyrm/analyses/internal";
 import { type AnalysisCache, type DataLayout, type Instruction, isCall, type Module, type Value } from "@wyrm/ir-core";
 import { ESCAPED, type PointsTo, pointsTo } from "../localize/points-to.ts";
+import { Chains } from "../model/chains.ts";
 import { parameterConvention, resultConvention } from "../model/conventions.ts";
 import { type Descriptor, descriptorOf } from "../model/layout.ts";
 import { operationOf } from "../model/operations.ts";
-import { Chains } from "../ownership/chains.ts";
 import { inputsOf, isChoice } from "../ownership/form.ts";
 import { isLoan, SLOT_BITS } from "../ownership/loans.ts";
 

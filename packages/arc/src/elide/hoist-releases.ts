@@ -20,15 +20,17 @@ import {
   isCall,
   type Value,
 } from "@wyrm/ir-core";
-import { locationAt } from "../model/locations.ts";
+import { callLocationAt } from "@wyrm/transforms/internal";
+import { hasIrregularFlow, mayChange } from "../model/eligibility.ts";
 import { CONFINED } from "../model/operations.ts";
 import { rootOf } from "../model/roots.ts";
 import { nullsOnEdge } from "../ownership/null-tests.ts";
-import { type Clones, mayChange, mayClone } from "./clones.ts";
+import { type Clones, mayClone } from "./clones.ts";
+import { placeOnEdge } from "./edges.ts";
 import { AcquireSinking } from "./pairs/acquire-release.ts";
 import { repeatOperation } from "./pairs/counting.ts";
 import { changeOf, generalize, type StrongCounts } from "./strong-counts.ts";
-import { hasIrregularFlow, placeOnEdge, Walker } from "./walk.ts";
+import { Walker } from "./walk.ts";
 
 const MOST_PARAMETERS = 16;
 
@@ -146,7 +148,7 @@ export class ReleaseHoisting {
       const place = site.opcode === "call" ? site.next! : placeOnEdge(site.parent!, site.normalDestination);
       const release = repeatOperation(releases[0]!, site.operands[index]!, place);
       generalize(release, releases);
-      Object.assign(release, { debugLocation: locationAt(site), sourceOffset: site.sourceOffset, tailKind: null });
+      Object.assign(release, { debugLocation: callLocationAt(site), sourceOffset: site.sourceOffset, tailKind: null });
       release.attachments = release.attachments.filter(({ kind }) => kind === CONFINED);
       this.analyses.invalidate(site.function!, site.opcode === "call" ? "instructions" : "cfg");
     }

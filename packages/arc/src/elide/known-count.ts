@@ -12,6 +12,7 @@
  * Cost: a walk of where each object lives, within the function's allowance. The CFG is unchanged.
  */
 import { destinationOf } from "@wyrm/analyses";
+import { isMustTail } from "@wyrm/analyses/internal";
 import {
   type Argument,
   type BasicBlock,
@@ -24,9 +25,9 @@ import {
   type PassContext,
   type Use,
 } from "@wyrm/ir-core";
+import { callLocationAt } from "@wyrm/transforms/internal";
 import { hasKnownBody } from "../localize/callees.ts";
 import { type Descriptor, header } from "../model/layout.ts";
-import { locationAt } from "../model/locations.ts";
 import { operationOf } from "../model/operations.ts";
 import type { Heap } from "./heap.ts";
 import { eraseOperation } from "./pairs/counting.ts";
@@ -126,7 +127,7 @@ export class KnownCounts {
 }
 
 function parameterFor({ user, index }: Use): Argument | null {
-  if (!isCall(user) || (user.opcode === "call" && user.tailKind === "musttail")) return null;
+  if (!isCall(user) || isMustTail(user)) return null;
   const callee = user.calledFunction;
   if (callee === null || !hasKnownBody(callee) || operationOf(user) !== null) return null;
   return callee.attributes.fn.has("presplitcoroutine") ? null : (callee.arguments[index] ?? null);
@@ -178,7 +179,7 @@ function moveToStack(
   const builder = new Builder(module).moveTo(fn.entry!.first!);
   const slot = builder.alloca(context.arrayType(context.i8, size), { align: header.align, name: allocation.name });
   const moveTo = (place: Instruction): void => {
-    builder.moveTo(place).debugLocation = locationAt(place);
+    builder.moveTo(place).debugLocation = callLocationAt(place);
   };
   moveTo(allocation);
   builder.intrinsic("llvm.lifetime.start", [slot]);

@@ -1,7 +1,7 @@
 /** A function whose ownership has been verified, with what the rules E3 to E5 ask about it. */
 import { type BasicBlock, type Instruction, type IrFunction, isCall, type Use, type Value } from "@wyrm/ir-core";
+import { Chains } from "../model/chains.ts";
 import { operationOf } from "../model/operations.ts";
-import { Chains } from "../ownership/chains.ts";
 import { type OwnershipForm, returnedArgumentOf, type Tracked } from "../ownership/form.ts";
 import { isLoan } from "../ownership/loans.ts";
 import { nullsOnEdge } from "../ownership/null-tests.ts";
@@ -12,11 +12,6 @@ const MOST_STEPS_BACK = 128;
 
 export function isOperation(value: Value, name: "copy" | "destroy" | "borrow" | "load_borrow"): value is Instruction {
   return operationOf(value)?.name === name;
-}
-
-/** The edge on which a phi takes an operand. */
-export function edgeOf({ user, index }: Use): [source: BasicBlock, target: BasicBlock] {
-  return [user.operands[index + 1] as BasicBlock, user.parent!];
 }
 
 export class OwnedFunction {

@@ -1,19 +1,19 @@
 /** Runs the rules that need verified ownership, E3 to E5, on a module: callees first, and each clone as it appears. */
 import { BlockOrder, callGraph } from "@wyrm/analyses";
 import type { IrFunction, Module, PassContext } from "@wyrm/ir-core";
+import { hasIrregularFlow, mayChange } from "../model/eligibility.ts";
 import { OwnershipForm } from "../ownership/form.ts";
 import { removeLoans } from "../ownership/loans.ts";
 import { breachOf, usesOwnership, verifyOwnership } from "../ownership/verify.ts";
 import { valueText } from "../ownership/wording.ts";
 import { BorrowInference } from "./borrow-inference.ts";
-import { Clones, mayChange } from "./clones.ts";
+import { Clones } from "./clones.ts";
 import { turnCopiesIntoMoves } from "./copy-to-move.ts";
 import { Effects } from "./effects.ts";
 import { GuardedCopies } from "./guarded-copies.ts";
 import { Heap } from "./heap.ts";
 import { OwnedFunction } from "./owned-function.ts";
 import type { Reasons } from "./reasons.ts";
-import { hasIrregularFlow } from "./walk.ts";
 
 /** One rule makes work for another, but hardly ever for longer than this. */
 const MOST_ROUNDS = 4;

@@ -1,7 +1,5 @@
-/** Walks along paths, and places for new instructions on edges. */
-import { returnsTwice } from "@wyrm/analyses/internal";
+/** Walks along paths, within a budget. */
 import type { BasicBlock, Instruction, IrFunction } from "@wyrm/ir-core";
-import { canRedirect, splitPredecessors } from "@wyrm/transforms/internal";
 
 /** Follow this path further, end it here, or give up the whole walk. */
 export type Verdict = "go" | "stop" | "fail";
@@ -72,36 +70,4 @@ export class Walker {
   private mayTake(step: number): boolean {
     return step <= FREE_STEPS || --this.allowance > 0;
   }
-}
-
-function leadsOnlyTo({ terminator }: BasicBlock, target: BasicBlock): boolean {
-  return terminator!.opcode === "br" && terminator!.successors.every((each) => each === target);
-}
-
-/** A phi there may be what consumes the new instruction's result. */
-function isOnlyEnteredFrom(target: BasicBlock, source: BasicBlock): boolean {
-  return target.useCount === 1 && target.first!.opcode !== "phi" && target.predecessors[0] === source;
-}
-
-export function hasRoomOnEdge(source: BasicBlock, target: BasicBlock): boolean {
-  if (leadsOnlyTo(source, target) || isOnlyEnteredFrom(target, source)) return true;
-  return canRedirect(source) && !target.firstNonPhi!.isPad;
-}
-
-/**
- * The instruction before which something runs on just this edge, which `hasRoomOnEdge` has accepted. The edge may be
- * split, and is then no longer one.
- */
-export function placeOnEdge(source: BasicBlock, target: BasicBlock): Instruction {
-  if (leadsOnlyTo(source, target)) return source.terminator!;
-  if (isOnlyEnteredFrom(target, source)) return target.first!.isPad ? target.first!.next! : target.first!;
-  return splitPredecessors(target, [source], target.name && `${target.name}.edge`)!.terminator!;
-}
-
-/** Nothing may move in a function that `longjmp` comes back to, nor in one whose calls need a funclet's bundle. */
-export function hasIrregularFlow(fn: IrFunction): boolean {
-  for (const at of fn.instructions()) {
-    if (at.isPad ? at.opcode !== "landingpad" : returnsTwice(at)) return true;
-  }
-  return false;
 }

@@ -7,9 +7,9 @@
 import type { BlockOrder } from "@wyrm/analyses";
 import { type Instruction, type IrFunction, isBinary, isCall, type PhiInstruction, type Value } from "@wyrm/ir-core";
 import { followCall, freshSet, outsideSet } from "./calls.ts";
-import { type Escape, escapeAt } from "./escapes.ts";
+import { escapeAt } from "./escapes.ts";
+import { PointerSet } from "./regions.ts";
 import { ANYWHERE, offsetsOf } from "./shapes.ts";
-import { PointerSet } from "./solver.ts";
 import type { Values } from "./values.ts";
 
 export function followBody(fn: IrFunction, order: BlockOrder, values: Values): void {
@@ -23,25 +23,16 @@ export function followBody(fn: IrFunction, order: BlockOrder, values: Values): v
       } else {
         values.define(instruction, follow(instruction, values));
       }
-      if (isCoroutine) leak(instruction, escapeAt("coroutine", instruction), values);
+      if (isCoroutine) values.leak([instruction], escapeAt("coroutine", instruction));
     }
   }
-  if (isCoroutine) for (const argument of fn.arguments) leak(argument, escapeAt("coroutine", fn), values);
+  if (isCoroutine) values.leak(fn.arguments, escapeAt("coroutine", fn));
   for (const phi of phis) {
     for (const { value } of phi.incoming) {
       const set = values.setOf(value);
       if (set !== null) values.solver.copy(set, values.setOf(phi)!);
     }
   }
-}
-
-function leak(value: Value, exit: Escape, values: Values): void {
-  const set = values.setOf(value);
-  if (set !== null) values.solver.leak(set, exit);
-}
-
-function leakOperands(instruction: Instruction, kind: Escape["kind"], values: Values): void {
-  for (const operand of instruction.operands) leak(operand, escapeAt(kind, instruction), values);
 }
 
 function isPowerOfTwo(value: Value): boolean {
@@ -94,16 +85,16 @@ function follow(instruction: Instruction, values: Values): PointerSet | null {
     case "ptrtoint":
     case "inttoptr":
     case "getelementptr":
-      leakOperands(instruction, "integer", values);
+      values.leak(instruction.operands, escapeAt("integer", instruction));
       return outsideSet(escapeAt("fromInteger", instruction), values);
     case "va_arg":
-      leakOperands(instruction, "untracked", values);
+      values.leak(instruction.operands, escapeAt("untracked", instruction));
       return outsideSet(escapeAt("boundary", instruction, instruction.function), values);
     case "resume":
     case "landingpad":
     case "catchpad":
     case "cleanuppad":
-      leakOperands(instruction, "thrown", values);
+      values.leak(instruction.operands, escapeAt("thrown", instruction));
       return outsideSet(escapeAt("thrown", instruction), values);
     case "icmp":
     case "fcmp":

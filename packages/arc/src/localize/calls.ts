@@ -6,9 +6,8 @@ import { descriptorFields, descriptorOf } from "../model/layout.ts";
 import { type Operation, operationOf } from "../model/operations.ts";
 import { hasKnownBody, type LibraryRole, libraryRoleOf } from "./callees.ts";
 import { type Escape, escapeAt, indirectly } from "./escapes.ts";
+import { LINKED, PointerSet, parameterShape, RESULT, type Region, TYPE_WORD } from "./regions.ts";
 import { ANYWHERE, EVERYTHING, exactly, START, shapeOf } from "./shapes.ts";
-import { LINKED, PointerSet, parameterShape, RESULT, type Region, TYPE_WORD } from "./solver.ts";
-
 import type { Values } from "./values.ts";
 
 /** A copy of up to this many words keeps them apart. */
@@ -24,7 +23,7 @@ export function followCall(call: AnyCallInstruction, values: Values): PointerSet
   if (operation !== null) return followOperation(call, operation, values);
   const intrinsic = intrinsicOf(call);
   if (intrinsic !== null && HARMLESS.test(intrinsic)) return null;
-  for (const bundle of call.bundles) leakAll(bundle.values, escapeAt("passed", call, call.callee), values);
+  for (const bundle of call.bundles) values.leak(bundle.values, escapeAt("passed", call, call.callee));
   if (intrinsic !== null) return followIntrinsic(call, intrinsic, values);
   const { callee } = call;
   if (callee.kind === "function" || callee.kind === "asm") {
@@ -38,13 +37,6 @@ export function followCall(call: AnyCallInstruction, values: Values): PointerSet
   const inputs = call.arguments.map((value) => (values.globals.isWide(value.type) ? values.setOf(value) : null));
   const result = callThrough(values.setOf(callee), inputs, call, values);
   return values.globals.isWide(call.type) ? result : null;
-}
-
-function leakAll(operands: readonly Value[], exit: Escape, values: Values): void {
-  for (const operand of operands) {
-    const set = values.setOf(operand);
-    if (set !== null) values.solver.leak(set, exit);
-  }
 }
 
 export function outsideSet(witness: Escape, { solver }: Values): PointerSet {
@@ -66,7 +58,7 @@ function followDirectCall(call: AnyCallInstruction, fn: IrFunction, values: Valu
     const set = values.setOf(inputs[index]!);
     if (set !== null) values.solver.copy(set, parameter);
   }
-  leakAll(inputs.slice(parameters.length), escapeAt("passed", call, fn), values);
+  values.leak(inputs.slice(parameters.length), escapeAt("passed", call, fn));
   // A set of its own, so that what escapes from here does not seem to escape from the other calls.
   const set = new PointerSet();
   values.solver.copy(result, set);

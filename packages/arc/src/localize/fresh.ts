@@ -1,7 +1,7 @@
 /** The operations on an object that run before anything but its own function can know of it. */
 import type { BlockOrder } from "@wyrm/analyses";
 import type { Instruction, IrFunction, Use } from "@wyrm/ir-core";
-import { hasIrregularFlow } from "../elide/walk.ts";
+import { hasIrregularFlow } from "../model/eligibility.ts";
 import { operationOf } from "../model/operations.ts";
 
 /** An object counts as fresh for at most this many blocks, which bounds the search for loops. */

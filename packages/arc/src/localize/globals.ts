@@ -16,8 +16,9 @@ import {
 import { operationNamed } from "../model/operations.ts";
 import { hasKnownBody, libraryRoleOf } from "./callees.ts";
 import { escapeAt } from "./escapes.ts";
+import { PointerSet, parameterShape, RESULT, type Region } from "./regions.ts";
 import { ANYWHERE, exactly, offsetsOf, START, shapeOf } from "./shapes.ts";
-import { PointerSet, parameterShape, RESULT, type Region, type Solver } from "./solver.ts";
+import type { Solver } from "./solver.ts";
 import { TracedFields } from "./traced-fields.ts";
 
 export interface Signature {

@@ -17,7 +17,7 @@ import { describeEscape } from "./escapes.ts";
 import { freshOperationsOf } from "./fresh.ts";
 import { isExposed, Marking } from "./marking.ts";
 import { type PointsTo, pointsTo } from "./points-to.ts";
-import { PointerSet } from "./solver.ts";
+import { PointerSet } from "./regions.ts";
 
 /** An operation that may be changed. */
 interface Candidate {

@@ -1,7 +1,7 @@
 /** Which references a shared cast or a link must still mark. */
 
+import { LINKED, type Pointer, type PointerSet, type Region, TYPE_WORD } from "./regions.ts";
 import { overlap } from "./shapes.ts";
-import { LINKED, type Pointer, type PointerSet, type Region, TYPE_WORD } from "./solver.ts";
 
 /** Whether other threads may see what a pointer points to. Functions and constants are never counted. */
 export function isExposed({ region }: Pointer): boolean {

@@ -6,8 +6,9 @@ import { followBody } from "./body.ts";
 import { escapeAt } from "./escapes.ts";
 import { Globals } from "./globals.ts";
 import { isExposed } from "./marking.ts";
+import type { PointerSet, Region } from "./regions.ts";
 import { exactly, shapeOf } from "./shapes.ts";
-import { type PointerSet, type Region, Solver } from "./solver.ts";
+import { Solver } from "./solver.ts";
 import { Values } from "./values.ts";
 
 /** The site of all that unknown code or another thread may reach. */

@@ -1,10 +1,11 @@
 /** The pointer sets of one function's values. */
 import { fixedSizeOf } from "@wyrm/analyses/internal";
 import { type DataLayout, type Instruction, type IrFunction, isConstant, type Type, type Value } from "@wyrm/ir-core";
-import { escapeAt } from "./escapes.ts";
+import { type Escape, escapeAt } from "./escapes.ts";
 import type { Globals } from "./globals.ts";
+import { PointerSet } from "./regions.ts";
 import { type Offsets, START, shapeOf, sumOf } from "./shapes.ts";
-import { PointerSet, type Solver } from "./solver.ts";
+import type { Solver } from "./solver.ts";
 
 /** The result of `getelementptr`. It gets a set of its own only if it is used other than as an address. */
 interface Address {
@@ -67,6 +68,14 @@ export class Values {
     const union = new PointerSet();
     for (const part of parts) this.solver.copy(part, union);
     return union;
+  }
+
+  /** Makes all that some values may hold escape. */
+  leak(values: readonly Value[], exit: Escape): void {
+    for (const value of values) {
+      const set = this.setOf(value);
+      if (set !== null) this.solver.leak(set, exit);
+    }
   }
 
   sizeOf(type: Type): number {

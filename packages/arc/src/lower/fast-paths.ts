@@ -1,4 +1,6 @@
 /** Does the common case of an operation in place, and leaves every other case to its call. */
+
+import { isAlloca } from "@wyrm/analyses/internal";
 import {
   type BasicBlock,
   type CallInstruction,
@@ -61,8 +63,7 @@ export function inlineFastPath(call: CallInstruction, operation: Operation): boo
 function inlineBirth(call: CallInstruction): boolean {
   const object = call.operands[0]!;
   // Other storage might be null.
-  const isAlloca = object.kind === "instruction" && object.opcode === "alloca";
-  if (operationOf(object)?.name !== "alloc" && !isAlloca) return false;
+  if (operationOf(object)?.name !== "alloc" && !isAlloca(object)) return false;
   const e = new HeaderEmitter(call.function!.module).moveTo(call);
   e.debugLocation = call.debugLocation;
   e.storeCount(object, "strong", 1);

@@ -20,29 +20,24 @@ import {
   VERBATIM,
 } from "../model/operations.ts";
 
-/** Gives whether anything changed. No block or edge does. */
-export function lowerOwnership(module: Module): boolean {
+/** No block or edge changes. */
+export function lowerOwnership(module: Module): void {
   const builder = new Builder(module);
-  let isChanged = false;
   for (const fn of module.functions) {
-    if (stripConventions(fn)) isChanged = true;
+    stripConventions(fn);
     for (const instruction of fn.instructions()) {
       if (!isCall(instruction)) continue;
-      if (stripConventions(instruction)) isChanged = true;
+      stripConventions(instruction);
       const operation = operationOf(instruction);
       if (instruction.opcode !== "call" || !operation?.isOwnership) continue;
       builder.moveTo(instruction).debugLocation = instruction.debugLocation;
       replaceCall(instruction, plainFormOf(builder, instruction, operation));
-      isChanged = true;
     }
   }
   for (const { symbol, isOwnership } of allOperations) {
     const fn = isOwnership ? (module.getFunction(symbol) ?? module.getFunction(VERBATIM + symbol)) : null;
-    if (!fn?.isDeclaration || fn.users.length > 0) continue;
-    fn.remove();
-    isChanged = true;
+    if (fn?.isDeclaration && fn.users.length === 0) fn.remove();
   }
-  return isChanged;
 }
 
 /** Erases a call, and has its users take `result`. */

@@ -54,10 +54,8 @@ export function setResultConvention(holder: Holder, convention: ResultConvention
   holder.attributes = holder.attributes.withSet("result", set);
 }
 
-/** Gives whether there were any. */
-export function stripConventions(holder: Holder): boolean {
-  if (!hasConventions(holder)) return false;
+export function stripConventions(holder: Holder): void {
+  if (!hasConventions(holder)) return;
   setResultConvention(holder, null);
   for (const index of holder.attributes.parameters.keys()) setParameterConvention(holder, index, null);
-  return true;
 }

@@ -19,7 +19,7 @@ import type { CallInstruction, Change, Instruction, IrFunction, ModulePass, Pass
 import { AcquireSinking } from "../elide/pairs/acquire-release.ts";
 import { type Counting, eraseOperation, repeatOperation } from "../elide/pairs/counting.ts";
 import { cancelReleaseAcquire } from "../elide/pairs/release-acquire.ts";
-import { hasIrregularFlow } from "../elide/walk.ts";
+import { hasIrregularFlow } from "../model/eligibility.ts";
 import { earlyRewrites, returnAsReceived } from "./hand-overs.ts";
 import { isImmortal, isInert, References } from "./references.ts";
 import { IMPRECISE, isImprecise, mayLowerCounts, runtimeNameOf, upgradeSpellings } from "./runtime-calls.ts";

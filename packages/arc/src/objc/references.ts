@@ -1,6 +1,7 @@
 /** Which values are one object, and which instructions need that object alive. */
-import { addressOf, hasArgumentAttribute } from "@wyrm/analyses/internal";
+import { addressOf, hasArgumentAttribute, isAlloca } from "@wyrm/analyses/internal";
 import { type Instruction, isCall, isConstant, type Value } from "@wyrm/ir-core";
+import { Chains } from "../model/chains.ts";
 import { mayLowerCounts, runtimeNameOf, traitsOf } from "./runtime-calls.ts";
 
 /** An object with more dependent values than this is taken to be needed everywhere. */
@@ -42,20 +43,11 @@ export function isImmortal(root: Value): boolean {
 
 /** It stays true while calls that forward or release a reference are deleted. */
 export class References {
-  private readonly roots = new Map<Value, Value>();
+  private readonly roots = new Chains(forwardedBy);
   private readonly dependents = new Map<Value, ReadonlySet<Value> | null>();
 
   rootOf(reference: Value): Value {
-    // Unreachable code may forward a value to itself.
-    const chain = new Set<Value>();
-    let at = reference;
-    for (let next = forwardedBy(at); next !== null && !this.roots.has(at) && !chain.has(at); next = forwardedBy(at)) {
-      chain.add(at);
-      at = next;
-    }
-    const root = this.roots.get(at) ?? at;
-    for (const link of chain) this.roots.set(link, root);
-    return root;
+    return this.roots.endOf(reference);
   }
 
   /** What a runtime call does to the units that the function holds of a root. */
@@ -106,7 +98,7 @@ export class References {
       for (const { user, index } of value.uses) {
         if (user.opcode === "store") {
           const { base } = addressOf(user.pointer, user.function!.module.dataLayout);
-          if (index === 0 && base.kind === "instruction" && base.opcode === "alloca") found.add(base);
+          if (index === 0 && isAlloca(base)) found.add(base);
         } else if (user.opcode === "load") {
           if (user.type.kind === "pointer" && !isRetainedAtOnce(user)) found.add(user);
         } else if (isCall(user) ? forwardedBy(user) !== null : !user.isTerminator && user.opcode !== "icmp") {

@@ -15,9 +15,9 @@ import {
   type Value,
 } from "@wyrm/ir-core";
 import { incomingValue } from "@wyrm/transforms/internal";
+import { Chains } from "../model/chains.ts";
 import { parameterConvention, resultConvention } from "../model/conventions.ts";
 import { operationOf } from "../model/operations.ts";
-import { Chains } from "./chains.ts";
 import { isLoan, lendersOfLoan } from "./loans.ts";
 
 /**

@@ -17,12 +17,12 @@ const MOST_PARTS = 16;
 /** The integer that another is nonzero with (true) or against (false), as in the steps from C's `!` to a branch. */
 function sourceOfTruth(value: Value): [Value, boolean] | null {
   if (value.kind !== "instruction") return null;
-  const [first, second] = value.operands as [Value, Value | undefined];
+  const [first, second] = value.operands as [Value, Value];
   switch (value.opcode) {
     case "xor":
-      return isBit(value) && second!.kind === "int" ? [first, isZero(second)] : null;
+      return isBit(value) && second.kind === "int" ? [first, isZero(second)] : null;
     case "icmp":
-      return second!.kind === "int" && isZero(second) && ["eq", "ne"].includes(value.predicate)
+      return second.kind === "int" && isZero(second) && ["eq", "ne"].includes(value.predicate)
         ? [first, value.predicate === "ne"]
         : null;
     case "trunc":

@@ -22,7 +22,7 @@ import {
   type ModulePass,
   type PassContext,
 } from "@wyrm/ir-core";
-import { invokeToCall, removeUnreachableBlocks } from "@wyrm/transforms/internal";
+import { callLocationAt, invokeToCall, removeUnreachableBlocks } from "@wyrm/transforms/internal";
 import {
   BORROWED,
   hasConventions,
@@ -31,7 +31,6 @@ import {
   resultConvention,
   setResultConvention,
 } from "../model/conventions.ts";
-import { locationAt } from "../model/locations.ts";
 import {
   allOperations,
   attributesOf,
@@ -119,7 +118,7 @@ function importCalls(fn: IrFunction): void {
       throw invalidAt(call, fn, `@${callee.name} must be called as ${callee.valueType}, in @${fn.name}`);
     }
     call.attributes = withoutFalseClaims(call.attributes);
-    call.debugLocation = locationAt(call);
+    call.debugLocation = callLocationAt(call);
     if (call.opcode !== "invoke") continue;
     invokeToCall(call);
     hasLostEdges = true;

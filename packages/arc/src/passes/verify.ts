@@ -5,6 +5,7 @@
 
 import type { Change, IrFunction, Module, ModulePass, PassContext } from "@wyrm/ir-core";
 import { passes } from "@wyrm/transforms";
+import { silentContext } from "@wyrm/transforms/internal";
 import { refusal } from "../model/refusal.ts";
 import { usesOwnership, verifyOwnership } from "../ownership/verify.ts";
 import { rcImport } from "./import.ts";
@@ -26,7 +27,7 @@ export const rcVerifyUnoptimized: ModulePass = {
 function verify(module: Module, context: PassContext, isHeldToRules: (fn: IrFunction) => boolean): Change {
   if (rcImport.run(module, context) === "none") return "none";
   context.analyses.invalidate(module, "cfg");
-  const unheard: PassContext = { analyses: context.analyses, count() {}, remark() {} };
+  const unheard = silentContext(context.analyses);
   for (const fn of module.functions) {
     if (usesOwnership(fn)) context.analyses.invalidate(fn, passes.sroa.run(fn, unheard));
   }

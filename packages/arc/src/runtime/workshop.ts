@@ -1,6 +1,5 @@
 /** Adds the runtime's functions and variables to a module. */
 import {
-  AnalysisCache,
   AttributeList,
   type CallInstruction,
   type Constant,
@@ -18,6 +17,7 @@ import {
   zeroOf,
 } from "@wyrm/ir-core";
 import { passes } from "@wyrm/transforms";
+import { silentContext } from "@wyrm/transforms/internal";
 import { functionNamed } from "../model/operations.ts";
 import { Emitter } from "./emitter.ts";
 
@@ -137,7 +137,7 @@ export class Workshop {
     const [first, second, third] = fn.arguments;
     body(e, first!, second!, third!);
     if (e.block.terminator === null) e.ret();
-    passes.mem2reg.run(fn, { analyses: new AnalysisCache(), count() {}, remark() {} });
+    passes.mem2reg.run(fn, silentContext());
     return fn;
   }
 

@@ -10,6 +10,7 @@
  * Cost: linear in each function that has roots.
  */
 import { intrinsicOf, mayThrow } from "@wyrm/analyses";
+import { isMustTail } from "@wyrm/analyses/internal";
 import {
   type AllocaInstruction,
   type BasicBlock,
@@ -28,8 +29,9 @@ import {
   type Type,
   zeroOf,
 } from "@wyrm/ir-core";
-import { createInstruction, isGcRoot, stripPointerCasts } from "@wyrm/ir-core/internal";
-import { builderAt, isMustTail, refuse } from "../editing.ts";
+import { isGcRoot, stripPointerCasts } from "@wyrm/ir-core/internal";
+import { invokeLike } from "@wyrm/transforms/internal";
+import { builderAt, refuse } from "../editing.ts";
 
 const CHAIN = "llvm_gc_root_chain";
 const PERSONALITY = "__gcc_personality_v0";
@@ -170,16 +172,8 @@ function resumeWhatItMisses(pad: LandingPadInstruction): void {
 function turnIntoInvoke(call: CallInstruction, cleanup: BasicBlock): void {
   const block = call.parent!;
   const rest = block.splitBefore(call.next!);
-  const invoke = createInstruction(
-    "invoke",
-    call.type,
-    [...call.arguments, rest, cleanup, call.callee],
-    call.functionType,
-  );
-  const { attributes, callingConvention, debugLocation, sourceOffset, name, bundles } = call;
-  const attachments = call.attachments.filter(({ kind }) => kind !== "prof" && kind !== "fpmath");
-  Object.assign(invoke, { attributes, callingConvention, debugLocation, sourceOffset, name, attachments });
-  if (bundles.length > 0) invoke.bundles = bundles;
+  const invoke = invokeLike(call, rest, cleanup);
+  invoke.setMetadata("prof", null);
   block.last!.erase();
   block.append(invoke);
   call.replaceAllUsesWith(invoke);

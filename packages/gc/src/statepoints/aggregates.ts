@@ -3,6 +3,7 @@
  * One that comes from a call or a load is split at once, and one that a store, call or `ret` needs is built just there.
  */
 import { BlockOrder } from "@wyrm/analyses";
+import { isMustTail } from "@wyrm/analyses/internal";
 import {
   type Builder,
   type Constant,
@@ -17,7 +18,7 @@ import {
   type Value,
 } from "@wyrm/ir-core";
 import { holdsManagedPointer } from "@wyrm/ir-core/internal";
-import { builderAt, isMustTail } from "../editing.ts";
+import { builderAt } from "../editing.ts";
 import { startOfNormalEdge } from "./edges.ts";
 
 interface Leaf {

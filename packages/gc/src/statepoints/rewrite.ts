@@ -11,6 +11,7 @@
  * Cost: linear in the function and in the ranges over which its managed pointers are live.
  */
 import { intrinsicOf, underlyingObjectOf } from "@wyrm/analyses";
+import { isAlloca } from "@wyrm/analyses/internal";
 import {
   type GcStrategy,
   type Instruction,
@@ -80,8 +81,7 @@ function findManagedSlot(fn: IrFunction, strategy: GcStrategy): Instruction | un
   return [...fn.instructions()].find((at) => {
     if (at.opcode === "alloca") return at.useCount > 0 && holdsManagedPointer(at.allocatedType, strategy);
     if (at.opcode !== "store" || !holdsManagedPointer(at.value.type, strategy)) return false;
-    const object = underlyingObjectOf(at.pointer);
-    return object.kind === "instruction" && object.opcode === "alloca";
+    return isAlloca(underlyingObjectOf(at.pointer));
   });
 }
 

@@ -1,7 +1,8 @@
 /** Which calls may reach the collector. */
+
+import { isMustTail } from "@wyrm/analyses/internal";
 import { type Instruction, type IrFunction, isCall } from "@wyrm/ir-core";
 import { isMarkedLeaf, isStatepoint } from "@wyrm/ir-core/internal";
-import { isMustTail } from "../editing.ts";
 
 /** The C library's functions that call nothing back. Passes make calls of them, and cannot know to mark those. */
 const C_LIBRARY = new RegExp(

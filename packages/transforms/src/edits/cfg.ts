@@ -7,9 +7,11 @@ import {
   type InvokeInstruction,
   type IrFunction,
   poisonOf,
+  type Use,
   type Value,
 } from "@wyrm/ir-core";
 import { createInstruction } from "@wyrm/ir-core/internal";
+import { createPhi } from "./emit.ts";
 import { eraseWithOperands, isDead, replaceAndErase } from "./erase.ts";
 
 /**
@@ -197,12 +199,7 @@ export function splitPredecessors(block: BasicBlock, sources: readonly BasicBloc
     const taken = incoming.filter((input) => moved.has(input.block));
     let { value } = taken[0]!;
     if (taken.some((input) => input.value !== value)) {
-      const merged = createInstruction(
-        "phi",
-        phi.type,
-        taken.flatMap((input) => [input.value, input.block]),
-      );
-      merged.name = phi.name && `${phi.name}.ph`;
+      const merged = createPhi(phi, phi.name && `${phi.name}.ph`, taken);
       middle.append(merged);
       value = merged;
     }
@@ -232,4 +229,14 @@ export function mergeIntoPredecessor(block: BasicBlock): boolean {
   }
   block.remove();
   return true;
+}
+
+/** Where a use reads its value: for a phi, at the end of the block that the input comes from. */
+export function blockOfUse({ user, index }: Use): BasicBlock {
+  return user.opcode === "phi" ? (user.operands[index + 1] as BasicBlock) : user.parent!;
+}
+
+/** Whether a terminator does nothing but choose a successor. */
+export function isChoice(terminator: Instruction): boolean {
+  return terminator.opcode === "switch" || (terminator.opcode === "br" && terminator.condition !== null);
 }

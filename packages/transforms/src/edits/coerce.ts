@@ -9,34 +9,17 @@ import {
   type DataLayout,
   type Instruction,
   type IntegerType,
-  isConstant,
   type Opcode,
   scalarTypeOf,
   type Type,
   type Value,
   type VectorType,
 } from "@wyrm/ir-core";
-import { createInstruction, foldOperation, shapedLike } from "@wyrm/ir-core/internal";
+import { shapedLike } from "@wyrm/ir-core/internal";
+import { emit } from "./emit.ts";
 
 /** Wider values would make integers that no target handles well. */
 const MAX_BITS = 4096;
-
-/** An operation without flags: a plain constant if it folds to one, or else an instruction put before `before`. */
-export function emit(opcode: Opcode, type: Type, operands: Value[], before: Instruction, path?: number[]): Value {
-  if (operands.every(isConstant)) {
-    const folded = foldOperation(opcode, type, operands, path && { indices: path });
-    if (folded !== null && (folded.kind !== "expression" || path !== undefined)) return folded;
-  }
-  return place(createInstruction(opcode, type, operands, path), before);
-}
-
-/** Puts a new instruction before another, whose source location it shares. */
-export function place<T extends Instruction>(instruction: T, before: Instruction): T {
-  instruction.debugLocation = before.debugLocation;
-  instruction.sourceOffset = before.sourceOffset;
-  instruction.insertBefore(before);
-  return instruction;
-}
 
 /** Whether a value of this type and the bytes that it is stored as say exactly the same. */
 export function isPlainBytes(type: Type, layout: DataLayout): boolean {
@@ -50,7 +33,7 @@ export function isPlainBytes(type: Type, layout: DataLayout): boolean {
 }
 
 /** Whether `coerce` can make one type of the other. */
-export function canCoerce(from: Type, to: Type, layout: DataLayout): boolean {
+function canCoerce(from: Type, to: Type, layout: DataLayout): boolean {
   return from === to || (canExtractBytes(from, 0, to, layout) && layout.sizeInBits(from) === layout.sizeInBits(to));
 }
 

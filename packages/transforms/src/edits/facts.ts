@@ -1,16 +1,12 @@
-/** Keeping flags, metadata, call attributes and locations true when instructions are merged or moved. */
+/** Keeping flags, metadata and call attributes true when instructions are merged or moved. */
 import {
   type Attribute,
   AttributeList,
   AttributeSet,
-  type DINode,
   heapEffectsOf,
   heapOf,
   type Instruction,
   isCall,
-  isNode,
-  type Metadata,
-  type MetadataNode,
   setHeap,
   setHeapEffects,
 } from "@wyrm/ir-core";
@@ -80,50 +76,4 @@ export function dropFactsForSpeculation(instruction: Instruction): void {
     set.filter(({ kind, name }) => kind === "string" || !strictAttributes.has(name));
   const { fn, result, parameters } = instruction.attributes;
   instruction.attributes = new AttributeList(fn, soften(result), parameters.map(soften));
-}
-
-/** A scope, and the call through which it was inlined. */
-interface Frame {
-  readonly scope: MetadataNode;
-  readonly inlinedAt: Metadata | null;
-  /** The place within the scope. */
-  readonly location: DINode<"DILocation">;
-}
-
-/** How many of the scopes around a location are searched. */
-const MAX_FRAMES = 64;
-
-function framesAround(innermost: MetadataNode): Frame[] {
-  const frames: Frame[] = [];
-  let location: unknown = innermost;
-  while (isNode(location, "DILocation") && frames.length < MAX_FRAMES) {
-    const inlinedAt = location.get("inlinedAt");
-    let scope: unknown = location.get("scope");
-    while (isNode(scope) && frames.length < MAX_FRAMES) {
-      frames.push({ scope, inlinedAt, location });
-      if (scope.kind === "DILexicalBlock") scope = scope.get("scope");
-      else scope = scope.kind === "DILexicalBlockFile" ? scope.get("scope") : null;
-    }
-    location = inlinedAt;
-  }
-  return frames;
-}
-
-/**
- * The location of one instruction that stands for two: in the innermost scope around both, on line 0 unless they share
- * a line. It is null only if one of them is, so a merged call keeps the location that it must have.
- */
-export function mergeLocations(a: MetadataNode | null, b: MetadataNode | null): MetadataNode | null {
-  if (a === null || b === null) return null;
-  if (a === b) return a;
-  const others = framesAround(b);
-  for (const { scope, inlinedAt, location } of framesAround(a)) {
-    const other = others.find((frame) => frame.scope === scope && frame.inlinedAt === inlinedAt)?.location;
-    if (other === undefined) continue;
-    const line = location.get("line") === other.get("line") ? location.get("line") : 0;
-    const column = line !== 0 && location.get("column") === other.get("column") ? location.get("column") : 0;
-    return a.module.diNode("DILocation", { line, column, scope, inlinedAt });
-  }
-  if (a.kind !== "DILocation") return a;
-  return a.module.diNode("DILocation", { line: 0, scope: a.get("scope"), inlinedAt: a.get("inlinedAt") });
 }

@@ -23,7 +23,7 @@ import {
   poisonOf,
 } from "@wyrm/ir-core";
 import { createInstruction, elementsOf } from "@wyrm/ir-core/internal";
-import { removeUnreachableBlocks, replaceTerminator } from "../edits/cfg.ts";
+import { isChoice, removeUnreachableBlocks, replaceTerminator } from "../edits/cfg.ts";
 import { salvageDebugUses } from "../edits/salvage.ts";
 
 /** How far up the post-dominator tree one edge is followed. */
@@ -66,11 +66,6 @@ function run(fn: IrFunction, context: PassContext): Change {
   context.count("branches removed", deadBranches.length);
   removeUnreachableBlocks(fn);
   return "cfg";
-}
-
-/** Whether a terminator does nothing but choose a successor. */
-function isChoice(terminator: Instruction): boolean {
-  return terminator.opcode === "switch" || (terminator.opcode === "br" && terminator.condition !== null);
 }
 
 function promisesProgress(terminator: Instruction): boolean {

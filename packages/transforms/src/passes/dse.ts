@@ -21,10 +21,11 @@ import {
   isCall,
   type PassContext,
 } from "@wyrm/ir-core";
-import { finalUsesOf, isLifetimeMarker, WriteFinder } from "../edits/accesses.ts";
+import { finalUsesOf, isLifetimeMarker } from "../edits/accesses.ts";
 import { eraseWithOperands } from "../edits/erase.ts";
 import { Explanation, hasStatedFacts } from "../edits/explanations.ts";
 import { keepsTypeOf } from "../edits/retyping.ts";
+import { WriteFinder } from "../edits/write-finder.ts";
 import { Observers, plainWriteOf } from "./dse/observers.ts";
 
 export const dse: FunctionPass = { name: "dse", unit: "function", run };

@@ -13,7 +13,6 @@
 
 import { factsOf, type ValueFacts } from "@wyrm/analyses";
 import {
-  AnalysisCache,
   type Attribute,
   AttributeList,
   Builder,
@@ -37,6 +36,7 @@ import {
   VALUE_FACTS,
 } from "../edits/value-attributes.ts";
 import { exportGcStrategies } from "../globals/gc-carriers.ts";
+import { silentContext } from "../runner/silent-context.ts";
 import { expandIn } from "./expand-noalias.ts";
 
 const LIFETIME_BUDGET = 10_000;
@@ -45,7 +45,7 @@ export const exportStockPass: ModulePass = { name: "export-stock", unit: "module
 
 /** The pass `export-stock` on its own, for a program that needs no other. The module must be valid. */
 export function exportStock(module: Module): void {
-  run(module, { analyses: new AnalysisCache(), count() {}, remark() {} });
+  run(module, silentContext());
 }
 
 function run(module: Module, context: PassContext): Change {

@@ -18,6 +18,7 @@ import {
   effectsOfCall,
   effectsOn,
   hasArgumentAttribute,
+  isAlloca,
   type MemoryEffects,
   objectsOf,
   returnsTwice,
@@ -40,7 +41,6 @@ import {
   type Value,
 } from "@wyrm/ir-core";
 import { HEAP_LISTS, mayUseHeaps, outermostOf } from "@wyrm/ir-core/internal";
-import { isAlloca } from "../edits/accesses.ts";
 import { describeInstruction, describeList } from "../edits/explanations.ts";
 import { bestEffectsOf, coversEverything, narrowerOf } from "../edits/heaps.ts";
 

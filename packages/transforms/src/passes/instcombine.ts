@@ -12,6 +12,7 @@
  */
 
 import { isRemovable } from "@wyrm/analyses";
+import { isMustTail } from "@wyrm/analyses/internal";
 import type { Change, FunctionPass, Instruction, IrFunction, PassContext } from "@wyrm/ir-core";
 import { remarkOnFolding } from "../edits/explanations.ts";
 import { simplifyInstruction } from "../simplify/simplify.ts";
@@ -61,7 +62,7 @@ function visit(instruction: Instruction, edit: Rewriter, context: PassContext): 
     edit.erase(instruction);
     return "dead instructions erased";
   }
-  if (instruction.opcode === "call" && instruction.tailKind === "musttail") return null;
+  if (isMustTail(instruction)) return null;
   const simpler = isUsed ? simplifyInstruction(instruction, edit.layout) : null;
   if (simpler !== null) {
     remarkOnFolding(instruction, simpler, context);

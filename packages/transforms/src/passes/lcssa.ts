@@ -9,7 +9,7 @@
  * token, stays as it is.
  * Cost: a binary search among the gates for each outside use, however far away it is. The CFG is unchanged.
  */
-import { dominators, intrinsicOf, type Loop, loops } from "@wyrm/analyses";
+import { dominators, type Loop, loops } from "@wyrm/analyses";
 import type {
   AnalysisCache,
   BasicBlock,
@@ -18,25 +18,18 @@ import type {
   Instruction,
   IrFunction,
   PhiInstruction,
-  Use,
   Value,
 } from "@wyrm/ir-core";
+import { hasLifetimeMarkers } from "../edits/accesses.ts";
+import { blockOfUse } from "../edits/cfg.ts";
+import { createPhi } from "../edits/emit.ts";
 import { replaceAndErase } from "../edits/erase.ts";
-import { createPhi } from "./loop-simplify/route-edges.ts";
+import { lastAtMost } from "../lists.ts";
 import { loopsToVisit } from "./loop-simplify.ts";
 
-/** Where a use reads its value: for a phi, at the end of the block that the input comes from. */
-export function blockOfUse({ user, index }: Use): BasicBlock {
-  return user.opcode === "phi" ? (user.operands[index + 1] as BasicBlock) : user.parent!;
-}
-
-export function mayPassThroughPhi(value: Instruction): boolean {
+function mayPassThroughPhi(value: Instruction): boolean {
   if (value.opcode !== "alloca") return value.type.kind !== "token" && value.type.kind !== "target";
   return !value.isSwiftError && !value.isInAlloca && !hasLifetimeMarkers(value);
-}
-
-export function hasLifetimeMarkers(alloca: Instruction): boolean {
-  return alloca.uses.some(({ user }) => intrinsicOf(user)?.startsWith("llvm.lifetime."));
 }
 
 class Gates {
@@ -60,13 +53,7 @@ class Gates {
         .flatMap((inside) => tree.children(inside).filter((child) => !loop.contains(child)))
         .sort((a, b) => places[a.id]! - places[b.id]!);
     this.gatesByLoop.set(loop, gates);
-    let low = 0;
-    for (let high = gates.length - 1; low < high; ) {
-      const middle = (low + high + 1) >> 1;
-      if (places[gates[middle]!.id]! <= places[block.id]!) low = middle;
-      else high = middle - 1;
-    }
-    return gates[low]!;
+    return gates[lastAtMost(gates, (gate) => places[gate.id]!, places[block.id]!)]!;
   }
 }
 

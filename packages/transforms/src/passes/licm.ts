@@ -26,7 +26,8 @@ import { type CallInstruction, type FunctionPass, type Instruction, isCall, type
 import { dependsOnPlacement } from "@wyrm/ir-core/internal";
 import { mayCopy } from "../edits/copier.ts";
 import { Explanation, whyReadable } from "../edits/explanations.ts";
-import { dropFactsForSpeculation, mergeLocations } from "../edits/facts.ts";
+import { dropFactsForSpeculation } from "../edits/facts.ts";
+import { mergeLocations } from "../edits/locations.ts";
 import { DEREFERENCEABLE, dropValueAttributes } from "../edits/value-attributes.ts";
 import { promoteLocations } from "./licm/promotion.ts";
 import { LoopSummary, type Tools } from "./licm/summary.ts";

@@ -17,12 +17,12 @@ import {
   type PassContext,
   poisonOf,
 } from "@wyrm/ir-core";
-import { incomingValue, mergeIntoPredecessor, removeIncoming, solePredecessor } from "../edits/cfg.ts";
+import { blockOfUse, incomingValue, mergeIntoPredecessor, removeIncoming, solePredecessor } from "../edits/cfg.ts";
 import { Copier, mayCopy, sizeOf } from "../edits/copier.ts";
+import { createPhi } from "../edits/emit.ts";
 import { eraseWithOperands, isDead, replaceAndErase } from "../edits/erase.ts";
 import { SCOPE_DECLARATION } from "../edits/scopes.ts";
-import { blockOfUse, closeLoops, reopenLoops } from "./lcssa.ts";
-import { createPhi } from "./loop-simplify/route-edges.ts";
+import { closeLoops, reopenLoops } from "./lcssa.ts";
 import { loopsToVisit, simplifyLoops } from "./loop-simplify.ts";
 
 const MAX_HEADER_SIZE = 16;

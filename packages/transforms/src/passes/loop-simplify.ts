@@ -11,7 +11,8 @@
 import { blockOrder, type Loop, type LoopForest, loops } from "@wyrm/analyses";
 import type { AnalysisCache, BasicBlock, FunctionPass, IrFunction, PassContext, Value } from "@wyrm/ir-core";
 import { removeUnreachableBlocks } from "../edits/cfg.ts";
-import { groupBy, routeEdges } from "./loop-simplify/route-edges.ts";
+import { groupBy } from "../lists.ts";
+import { routeEdges } from "./loop-simplify/route-edges.ts";
 
 /** A loop with more levels of loops inside it is left alone, so that no block is looked at more often than this. */
 const MAX_HEIGHT = 16;

@@ -24,20 +24,20 @@ import {
   attribute,
   type CallInstruction,
   type Change,
-  constantInt,
   declareIntrinsic,
   type FunctionPass,
   type Instruction,
   type IrFunction,
   type PassContext,
-  type PointerType,
   type Value,
 } from "@wyrm/ir-core";
 import { createInstruction } from "@wyrm/ir-core/internal";
-import { beginsLifeOf, plainDestinationOf, WriteFinder } from "../edits/accesses.ts";
-import { place } from "../edits/coerce.ts";
+import { plainDestinationOf, statedAlignOf } from "../edits/accesses.ts";
+import { createByteOffset } from "../edits/byte-offset.ts";
+import { place } from "../edits/emit.ts";
 import { eraseWithOperands } from "../edits/erase.ts";
 import { mayRetype } from "../edits/retyping.ts";
+import { beginsLifeOf, WriteFinder } from "../edits/write-finder.ts";
 import { fillInPlace } from "./memcpyopt/fill-in-place.ts";
 
 /** How often one copy is rewritten. */
@@ -66,10 +66,6 @@ function run(fn: IrFunction, context: PassContext): Change {
 function isPlainCopy(instruction: Instruction): instruction is CallInstruction {
   const name = intrinsicOf(instruction);
   return (name === "llvm.memcpy" || name === "llvm.memmove") && plainDestinationOf(instruction) !== null;
-}
-
-function alignOf(call: CallInstruction, index: number): number {
-  return Number(call.attributes.parameter(index).get("align")?.value ?? 1);
 }
 
 /** A copy's metadata describes its two sides together, which says nothing of a third or of their overlap. */
@@ -101,7 +97,7 @@ class CopyRewriter {
       return isNeeded ? null : this.remove(copy, "idle copies removed");
     }
     if (intrinsicOf(copy) === "llvm.memmove" && this.areApart(destination, source)) {
-      const replacement = this.emitLike(copy, "llvm.memcpy", source.pointer, alignOf(copy, 1));
+      const replacement = this.emitLike(copy, "llvm.memcpy", source.pointer, statedAlignOf(copy, 1));
       replacement.attachments = copy.attachments;
       this.remove(copy, "memmoves made memcpys");
       return replacement;
@@ -128,10 +124,11 @@ class CopyRewriter {
     if (intrinsicOf(write) !== "llvm.memcpy") return null;
     const original = bare(sourceOf(write)!);
     if (!this.finder.isUnchanged(original, write, copy)) return null;
-    const pointer = this.advance(original.pointer, offset, copy);
+    const layout = this.fn.module.dataLayout;
+    const pointer = offset === 0 ? original.pointer : place(createByteOffset(original.pointer, offset, layout), copy);
     const destination = bare(plainDestinationOf(copy)!);
     const name = this.areApart(destination, { ...destination, pointer }) ? "llvm.memcpy" : "llvm.memmove";
-    const replacement = this.emitLike(copy, name, pointer, alignAfter(alignOf(write, 1), offset));
+    const replacement = this.emitLike(copy, name, pointer, alignAfter(statedAlignOf(write, 1), offset));
     this.remove(copy, "copies forwarded");
     return replacement;
   }
@@ -144,14 +141,6 @@ class CopyRewriter {
     if (offset === 0 && write.operands[2] === copy.operands[2]) return 0;
     if (offset === null || written.size === null || read.size === null) return null;
     return offset >= 0 && offset + read.size <= written.size ? offset : null;
-  }
-
-  private advance(pointer: Value, offset: number, before: Instruction): Value {
-    if (offset === 0) return pointer;
-    const type = pointer.type as PointerType;
-    const indexType = type.context.integerType(this.fn.module.dataLayout.indexBits(type.addressSpace));
-    const operands = [pointer, constantInt(indexType, offset)];
-    return place(createInstruction("getelementptr", type, operands, type.context.i8), before);
   }
 
   private areApart(destination: Location, source: Location): boolean {

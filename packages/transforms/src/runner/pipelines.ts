@@ -13,8 +13,7 @@ const {
 
 /**
  * Each function is made small before its callers decide whether to inline it. The passes before that walk only bring
- * constant arguments to light: more of them gained no run time, and made the optimiser slower. Heaps are
- * inferred before simplification too, since speculation drops tags.
+ * constant arguments to light. Heaps are inferred before simplification too, since speculation drops tags.
  */
 function aroundInlining(simplification: BottomUp["passes"]): Pipeline {
   const walk: BottomUp = {

@@ -19,6 +19,7 @@ import {
   zeroOf,
 } from "@wyrm/ir-core";
 import { foldOperation } from "@wyrm/ir-core/internal";
+import { lastAtMost } from "../lists.ts";
 
 /** The widest number that is put together from bytes, and the most members of an aggregate that is put together. */
 const MAX_BYTES = 128;
@@ -165,13 +166,6 @@ class ConstantReader {
   /** The last member that begins at or before `offset`. */
   private indexAt(type: Container, offset: number): number {
     if (type.kind !== "struct") return Math.floor(offset / this.offsetOf(type, 1));
-    const { offsets } = this.layout.structLayout(type);
-    let [low, high] = [0, offsets.length - 1];
-    while (low < high) {
-      const middle = (low + high + 1) >> 1;
-      if (offsets[middle]! <= offset) low = middle;
-      else high = middle - 1;
-    }
-    return low;
+    return lastAtMost(this.layout.structLayout(type).offsets, (start) => start, offset);
   }
 }

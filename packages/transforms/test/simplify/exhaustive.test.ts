@@ -1,4 +1,5 @@
-import { isKnownNonZero, isWellDefined, knownBitsOf, rangeOf, signBitsOf } from "@wyrm/analyses";
+import { isKnownNonZero, isWellDefined, knownBitsOf, rangeOf } from "@wyrm/analyses";
+import { signBitsOf } from "@wyrm/analyses/internal";
 import { parseModule, printFunction } from "@wyrm/ir-text";
 import { expect, test } from "vitest";
 import { simplifyInstruction } from "../../src/simplify/simplify.ts";

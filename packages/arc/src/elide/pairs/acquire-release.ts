@@ -15,8 +15,9 @@
  */
 import { type BlockOrder, blockOrder, dominators, mayThrow } from "@wyrm/analyses";
 import type { AnalysisCache, BasicBlock, CallInstruction, Change, Instruction, IrFunction, Value } from "@wyrm/ir-core";
+import { hasIrregularFlow } from "../../model/eligibility.ts";
 import { inputsOf } from "../../ownership/form.ts";
-import { hasIrregularFlow, hasRoomOnEdge } from "../walk.ts";
+import { hasRoomOnEdge } from "../edges.ts";
 import type { Counting } from "./counting.ts";
 import { KnownNulls } from "./known-nulls.ts";
 import { Group, type Obstacle, Plan, type Waiting } from "./plan.ts";

@@ -1,6 +1,6 @@
 /** The edits that one walk of E1 has decided on. Only acquires that meet a release on some path are moved. */
 import type { BasicBlock, CallInstruction, Change, Instruction, IrFunction, Value } from "@wyrm/ir-core";
-import { placeOnEdge } from "../walk.ts";
+import { placeOnEdge } from "../edges.ts";
 import { type Counting, eraseOperation, repeatOperation } from "./counting.ts";
 
 /** Acquires that wait together after a join, so that all must move or none. A node of a union-find forest. */

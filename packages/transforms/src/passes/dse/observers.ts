@@ -12,7 +12,7 @@ import {
   mayBeCaptured,
   underlyingObjectOf,
 } from "@wyrm/analyses";
-import { isLocalObject, objectSizeOf } from "@wyrm/analyses/internal";
+import { isAlloca, isLocalObject, objectSizeOf } from "@wyrm/analyses/internal";
 import {
   type AnalysisCache,
   type BasicBlock,
@@ -22,7 +22,7 @@ import {
   isCall,
   type Value,
 } from "@wyrm/ir-core";
-import { isAlloca, isLifetimeMarker, plainDestinationOf, SCAN_BUDGET } from "../../edits/accesses.ts";
+import { isLifetimeMarker, plainDestinationOf, SCAN_BUDGET } from "../../edits/accesses.ts";
 
 /** What an instruction writes, if it does nothing else that matters. */
 export function plainWriteOf(instruction: Instruction, layout: DataLayout): Location | null {

@@ -7,6 +7,7 @@ import {
   effectsOfCall,
   effectsOn,
   hasArgumentAttribute,
+  isVolatile,
 } from "@wyrm/analyses/internal";
 import {
   type AnyCallInstruction,
@@ -18,7 +19,6 @@ import {
   type Use,
 } from "@wyrm/ir-core";
 import { captureBits } from "@wyrm/ir-core/internal";
-import { isVolatile } from "../../edits/accesses.ts";
 import { type Cycle, memberCalledBy } from "./cycle.ts";
 import { kindsThroughArgument } from "./memory.ts";
 

@@ -1,8 +1,7 @@
 /** `nounwind`, `nofree`, `nosync`, `norecurse`, `willreturn` and `noreturn`. */
 import { blockOrder, destinationOf, hasExactDefinition, mayThrow, willReturn } from "@wyrm/analyses";
-import { ANY_WRITE, effectsOfCall, hasCallAttribute, statedEffectsOf } from "@wyrm/analyses/internal";
+import { ANY_WRITE, effectsOfCall, hasCallAttribute, isVolatile, statedEffectsOf } from "@wyrm/analyses/internal";
 import { type BasicBlock, type Instruction, type IrFunction, isCall } from "@wyrm/ir-core";
-import { isVolatile } from "../../edits/accesses.ts";
 import { type Cycle, isOrdered, memberCalledBy } from "./cycle.ts";
 
 /** For a pad that only cleans up, the search for a handler still goes on to the caller. */

@@ -8,14 +8,16 @@ import {
   effectsOfCall,
   effectsOn,
   hasArgumentAttribute,
+  isAlloca,
   isIdentifiedObject,
+  isMustTail,
+  isVolatile,
   type MemoryEffects,
   objectsOf,
   statedEffectsOf,
 } from "@wyrm/analyses/internal";
 import { type AnyCallInstruction, attribute, type Instruction, isCall, scalarTypeOf, type Value } from "@wyrm/ir-core";
 import { dependsOnPlacement } from "@wyrm/ir-core/internal";
-import { isAlloca, isVolatile } from "../../edits/accesses.ts";
 import { SCOPE_DECLARATION } from "../../edits/scopes.ts";
 import { type Cycle, isOrdered, memberCalledBy } from "./cycle.ts";
 
@@ -54,7 +56,7 @@ function effectsThroughArguments(call: AnyCallInstruction, effects: MemoryEffect
   // What is other memory to the callee may be an argument of this function that has escaped.
   let result = kindsIn(effects & OTHERS) & ARGUMENTS;
   // A variadic `musttail` call hands on arguments that it does not name.
-  if (call.opcode === "call" && call.tailKind === "musttail" && call.functionType.isVariadic) {
+  if (isMustTail(call) && call.functionType.isVariadic) {
     result |= kindsIn(effects & ARGUMENTS) & (ARGUMENTS | OTHERS);
   }
   for (let index = 0; index < call.argumentCount; index++) {

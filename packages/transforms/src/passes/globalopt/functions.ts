@@ -1,11 +1,12 @@
 /** Local functions that are only ever called. */
+
+import { isMustTail } from "@wyrm/analyses/internal";
 import {
   type AnyCallInstruction,
   type Argument,
   type AttributeName,
   type Constant,
   callingConventions,
-  type Instruction,
   type IrFunction,
   isCall,
   isConstant,
@@ -60,8 +61,4 @@ function mayChangeConvention(fn: IrFunction, calls: readonly AnyCallInstruction[
     !calls.some(isMustTail) &&
     !fn.blocks.some(({ last }) => isMustTail(last!.previous) || isMustTail(last!.previous?.previous))
   );
-}
-
-function isMustTail(instruction: Instruction | null | undefined): boolean {
-  return instruction?.opcode === "call" && instruction.tailKind === "musttail";
 }

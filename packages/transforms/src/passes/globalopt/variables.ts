@@ -1,6 +1,6 @@
 /** Local variables that are never written, or never read. */
 import { intrinsicOf, isSimpleAccess } from "@wyrm/analyses";
-import { hasArgumentAttribute } from "@wyrm/analyses/internal";
+import { hasArgumentAttribute, isVolatile } from "@wyrm/analyses/internal";
 import {
   type AnyCallInstruction,
   type GlobalVariable,
@@ -101,11 +101,9 @@ function roleOfArgument(call: AnyCallInstruction, index: number): Role {
       return "derive";
     case "llvm.memcpy":
     case "llvm.memmove":
-    case "llvm.memset": {
-      const isVolatile = call.operands[3]!;
-      if (isVolatile.kind !== "int" || isVolatile.compact !== 0) return "unknown";
+    case "llvm.memset":
+      if (isVolatile(call)) return "unknown";
       return index === 0 ? "write" : "read";
-    }
     default: {
       const captures = call.calledFunction?.attributes.parameter(index).get("captures")?.value;
       const isOnlyRead = captures === 0n && hasArgumentAttribute(call, index, "readonly");

@@ -10,7 +10,7 @@ import {
   type MemoryState,
   sourceOf,
 } from "@wyrm/analyses";
-import { addressOf } from "@wyrm/analyses/internal";
+import { addressOf, isAlloca, isVolatile } from "@wyrm/analyses/internal";
 import {
   type BasicBlock,
   type Constant,
@@ -93,7 +93,7 @@ export class Contents {
     const isFresh =
       clobber.kind === "entry" ||
       (writer !== null && intrinsicOf(writer) === "llvm.lifetime.start" && writer.operands[0] === object);
-    if (isFresh && object.kind === "instruction" && object.opcode === "alloca") return () => undefOf(type);
+    if (isFresh && isAlloca(object)) return () => undefOf(type);
     const constant = writer && this.findInBlock(type, location, writer);
     return constant && (() => constant);
   }
@@ -108,10 +108,10 @@ export class Contents {
   private findInBlock(type: Type, { pointer, size }: Location, writer: Instruction): Constant | null {
     const written = destinationOf(writer);
     if (written === null || written.size === null || size === null) return null;
-    const [, content, , isVolatile] = writer.operands;
+    const [, content] = writer.operands;
     const offset = this.aliases.offsetBetween(written.pointer, pointer);
     if (offset === null || offset < 0 || offset + size > written.size) return null;
-    if (isVolatile?.kind !== "int" || isVolatile.compact !== 0) return null;
+    if (isVolatile(writer)) return null;
     if (sourceOf(writer) === null) {
       if (content?.kind !== "int" || size > FILL_BUDGET) return null;
       const bytes = constantBytes(type.context, new Uint8Array(size).fill(Number(content.unsigned)));

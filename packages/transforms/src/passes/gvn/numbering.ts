@@ -3,6 +3,7 @@
  * simplifies, or that equals an earlier one, at once. So equal values are the same object, and need no numbers.
  */
 import { type BlockOrder, blockOrder, dominators, intrinsicOf, mayReadMemory } from "@wyrm/analyses";
+import { isMustTail } from "@wyrm/analyses/internal";
 import type { BasicBlock, DominatorTree, Instruction, IrFunction, PassContext, Value } from "@wyrm/ir-core";
 import { rawInstruction } from "@wyrm/ir-core/internal";
 import { erase, isDead, replaceAndErase } from "../../edits/erase.ts";
@@ -105,7 +106,7 @@ export class Numbering {
   }
 
   private simplify(instruction: Instruction): Value | null {
-    if (instruction.useCount === 0 || (instruction.opcode === "call" && instruction.tailKind === "musttail")) {
+    if (instruction.useCount === 0 || isMustTail(instruction)) {
       return null;
     }
     const simpler = simplifyInstruction(instruction, this.fn.module.dataLayout);

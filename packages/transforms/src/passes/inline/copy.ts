@@ -14,6 +14,7 @@ import {
   type ValueHolder,
 } from "@wyrm/ir-core";
 import { createInstruction, rawInstruction } from "@wyrm/ir-core/internal";
+import { invokeLike } from "../../edits/emit.ts";
 import { dropValueAttributes } from "../../edits/value-attributes.ts";
 import type { CallSite } from "./legality.ts";
 import type { InlinedMetadata } from "./metadata.ts";
@@ -175,17 +176,4 @@ function orderOf(block: BasicBlock): number {
 
 function mayUnwind(call: CallInstruction): boolean {
   return mayThrow(call) && (call.callee.kind !== "asm" || call.callee.canUnwind);
-}
-
-function invokeLike(call: CallInstruction, normal: BasicBlock, unwind: BasicBlock): Instruction {
-  const invoke = createInstruction(
-    "invoke",
-    call.type,
-    [...call.arguments, normal, unwind, call.callee],
-    call.functionType,
-  );
-  if (call.bundles.length > 0) invoke.bundles = call.bundles;
-  const { name, attributes, callingConvention, debugLocation, sourceOffset } = call;
-  const attachments = call.attachments.filter(({ kind }) => kind !== "fpmath");
-  return Object.assign(invoke, { name, attributes, callingConvention, debugLocation, sourceOffset, attachments });
 }

@@ -1,6 +1,6 @@
 /** How much code inlining a call would add, and how much it may. The figures are near those of LLVM at `-O2`. */
 import { hasSideEffects, intrinsicOf, isSimpleAccess, underlyingObjectOf } from "@wyrm/analyses";
-import { hasCallAttribute } from "@wyrm/analyses/internal";
+import { hasCallAttribute, isAlloca } from "@wyrm/analyses/internal";
 import {
   type AnyCallInstruction,
   type ConstantInt,
@@ -77,10 +77,9 @@ function costOfCall(call: AnyCallInstruction): number {
 }
 
 /** Whether a value points into an alloca, which `sroa` may take apart once no call sees it. */
-export function isStackAddress(value: Value): boolean {
+function isStackAddress(value: Value): boolean {
   if (value.kind !== "instruction" || value.type.kind !== "pointer") return false;
-  const object = underlyingObjectOf(value);
-  return object.kind === "instruction" && object.opcode === "alloca";
+  return isAlloca(underlyingObjectOf(value));
 }
 
 /** The accesses to one of the caller's allocas. They are free unless something keeps it in memory. */

@@ -1,8 +1,8 @@
 /** The heap tags and lists of one inlined copy of a body. */
 import { destinationOf, intrinsicOf } from "@wyrm/analyses";
+import { isAlloca } from "@wyrm/analyses/internal";
 import { heapEffectsOf, heapOf, type Instruction, type IrFunction, setHeap, setHeapEffects } from "@wyrm/ir-core";
 import { unlistedUseBy } from "@wyrm/ir-core/internal";
-import { isAlloca } from "../../edits/accesses.ts";
 import { bestEffectsOf, commonHeapOf, narrowerOf } from "../../edits/heaps.ts";
 import type { CallSite } from "./legality.ts";
 

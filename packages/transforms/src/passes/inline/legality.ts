@@ -1,6 +1,6 @@
 /** Whether a call can be inlined at all. */
 import { isInterposable } from "@wyrm/analyses";
-import { hasCallAttribute } from "@wyrm/analyses/internal";
+import { hasCallAttribute, isMustTail } from "@wyrm/analyses/internal";
 import type { AttributeName, CallInstruction, InvokeInstruction, IrFunction, Type } from "@wyrm/ir-core";
 import { conflictBetween } from "./attributes.ts";
 import type { Summary } from "./summary.ts";
@@ -31,7 +31,7 @@ export function obstacleTo(
   if (callee.prologue !== null) return "it has a prologue";
 
   if (call.bundles.length > 0) return "the call has operand bundles";
-  if (call.opcode === "call" && call.tailKind === "musttail") return "the call is musttail";
+  if (isMustTail(call)) return "the call is musttail";
   if (call.callingConvention !== callee.callingConvention) return "the call uses another convention";
   if (!passesPlainly(call, callee)) return "an argument is passed in a special way";
   if (call.opcode === "invoke") {

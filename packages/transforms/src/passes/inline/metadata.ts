@@ -1,6 +1,7 @@
 /** The metadata of one inlined copy of a body. */
 import { type Attachment, type DINode, isNode, type Metadata, type MetadataNode, type Module } from "@wyrm/ir-core";
 import { diLayout, elementsOf, type NodeValue, rawNode } from "@wyrm/ir-core/internal";
+import { callLocationAt } from "../../edits/locations.ts";
 import { HEAP_DOMAIN, selfReferring } from "../../edits/scopes.ts";
 import type { CallSite } from "./legality.ts";
 
@@ -17,9 +18,8 @@ export class InlinedMetadata {
 
   constructor(call: CallSite) {
     const caller = call.function!;
-    const scope = caller.getMetadata("dbg");
     this.module = caller.module;
-    this.site = scope && (call.debugLocation ?? this.module.diNode("DILocation", { line: 0, scope }));
+    this.site = caller.getMetadata("dbg") && callLocationAt(call);
   }
 
   /** The location, with the call at the end of its chain of `inlinedAt`. */

@@ -1,6 +1,6 @@
 /** What the inliner needs to know of a function's body, whoever calls it. */
 import { intrinsicOf, mayThrow } from "@wyrm/analyses";
-import { hasCallAttribute, returnsTwice } from "@wyrm/analyses/internal";
+import { hasCallAttribute, isMustTail, returnsTwice } from "@wyrm/analyses/internal";
 import {
   type Analysis,
   type AnyCallInstruction,
@@ -76,7 +76,7 @@ function mayHoldVector({ kind }: Type): boolean {
 
 function obstacleIn(call: AnyCallInstruction, fn: IrFunction): string | null {
   const { callee } = call;
-  if (call.opcode === "call" && call.tailKind === "musttail") return "it makes a musttail call";
+  if (isMustTail(call)) return "it makes a musttail call";
   if (callee.kind === "function" && callee.isIntrinsic && FRAME_BOUND.test(callee.name))
     return `it calls ${callee.name}`;
   if (returnsTwice(call)) return "it makes a call that returns twice";

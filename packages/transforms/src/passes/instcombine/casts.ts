@@ -1,6 +1,6 @@
 /** Chains of conversions, and arithmetic that is wider than its result needs. */
-import { intrinsicOf, knownBitsOf, signBitsOf } from "@wyrm/analyses";
-import { maskOf } from "@wyrm/analyses/internal";
+import { intrinsicOf, knownBitsOf } from "@wyrm/analyses";
+import { maskOf, signBitsOf } from "@wyrm/analyses/internal";
 import {
   type CallInstruction,
   type CastInstruction,

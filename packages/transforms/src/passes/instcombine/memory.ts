@@ -13,6 +13,7 @@ import {
   type Type,
   type Value,
 } from "@wyrm/ir-core";
+import { statedAlignOf } from "../../edits/accesses.ts";
 import { mayRetype } from "../../edits/retyping.ts";
 import { hasOneUse, is, isZeroInt } from "../../simplify/patterns.ts";
 import type { Family, Rewriter } from "./rewriter.ts";
@@ -89,8 +90,7 @@ function shrinkBlockWrite(call: CallInstruction, edit: Rewriter): Value | null {
   if (isCopy ? mayCopyNonIntegralPointers(edit.fn.module) : size > 1 && source.kind !== "int") return null;
   const type = call.type.context.integerType(8 * size);
   const alignOf = (index: number): number => {
-    const stated = Number(call.attributes.parameter(index).get("align")?.value ?? 1);
-    return Math.max(stated, Math.min(size, knownAlignOf(call.operands[index]!, layout)));
+    return Math.max(statedAlignOf(call, index), Math.min(size, knownAlignOf(call.operands[index]!, layout)));
   };
   let value = source;
   if (isCopy) value = inheritAccess(edit.load(type, source, alignOf(1)), call);

@@ -9,6 +9,7 @@
  * Cost: linear in the function.
  */
 import { isKnownNonZero, isRemovable } from "@wyrm/analyses";
+import { isAlloca } from "@wyrm/analyses/internal";
 import { type CallInstruction, constantInt, type IrFunction, type PassContext, type Value } from "@wyrm/ir-core";
 import {
   bundleValuesOf,
@@ -75,8 +76,7 @@ function compactLiveList(statepoint: Statepoint): number {
   const old = bundleValuesOf(statepoint, "gc-live");
   const relocations = relocationsOf(statepoint).map((call) => ({ call, pointers: pointersOf(call, statepoint) }));
   const named = new Set(relocations.flatMap(({ pointers }) => pointers));
-  const isNeeded = (value: Value): boolean =>
-    named.has(value) || (value.kind === "instruction" && value.opcode === "alloca");
+  const isNeeded = (value: Value): boolean => named.has(value) || isAlloca(value);
   const values = [...new Set(old.filter(isNeeded))];
   if (sameItems(values, old)) return 0;
   const indices = new Map(values.map((value, index) => [value, constantInt(value.type.context.i32, index)]));

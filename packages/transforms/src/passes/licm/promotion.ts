@@ -18,14 +18,14 @@ import {
   type Value,
 } from "@wyrm/ir-core";
 import { createInstruction, valueName } from "@wyrm/ir-core/internal";
+import { hasLifetimeMarkers } from "../../edits/accesses.ts";
 import { isPlainBytes } from "../../edits/coerce.ts";
 import { replaceAndErase } from "../../edits/erase.ts";
 import { Explanation, hasStatedFacts } from "../../edits/explanations.ts";
-import { mergeLocations } from "../../edits/facts.ts";
 import { commonHeapOf } from "../../edits/heaps.ts";
+import { mergeLocations } from "../../edits/locations.ts";
 import { SsaUpdater } from "../../edits/ssa-updater.ts";
-import { hasLifetimeMarkers } from "../lcssa.ts";
-import { groupBy } from "../loop-simplify/route-edges.ts";
+import { groupBy } from "../../lists.ts";
 import { isInvariant } from "../loop-simplify.ts";
 import type { LoopSummary, Tools } from "./summary.ts";
 

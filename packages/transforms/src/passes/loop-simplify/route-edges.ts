@@ -2,25 +2,9 @@
 import { BasicBlock, type Incoming, type Instruction, type PhiInstruction, type Value } from "@wyrm/ir-core";
 import { createInstruction } from "@wyrm/ir-core/internal";
 import { canRedirect } from "../../edits/cfg.ts";
+import { createPhi } from "../../edits/emit.ts";
 import { replaceAndErase } from "../../edits/erase.ts";
-
-export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group === undefined) groups.set(key, [item]);
-    else group.push(item);
-  }
-  return groups;
-}
-
-export function createPhi({ type }: Value, name: string, inputs: readonly Incoming[]): PhiInstruction {
-  const operands = inputs.flatMap(({ value, block }) => [value, block]);
-  const phi = createInstruction("phi", type, operands);
-  phi.name = name;
-  return phi;
-}
+import { groupBy } from "../../lists.ts";
 
 /**
  * Gives each group of predecessors a new block in which its edges meet before they go on to `block`, and returns

@@ -3,7 +3,7 @@ import { hasSideEffects, type Loop } from "@wyrm/analyses";
 import { type DebugRecord, type Instruction, isNode, poisonOf, type Value } from "@wyrm/ir-core";
 import { redirect, removeBlocks } from "../../edits/cfg.ts";
 import { copyRecord } from "../../edits/copier.ts";
-import { groupBy } from "../loop-simplify/route-edges.ts";
+import { groupBy } from "../../lists.ts";
 import { isInvariant } from "../loop-simplify.ts";
 import { countsToAnEnd } from "./counters.ts";
 import { hintOf } from "./hints.ts";

@@ -6,9 +6,9 @@ import type { Loop, LoopForest } from "@wyrm/analyses";
 import { BasicBlock, type Incoming, type Instruction, type PhiInstruction, type Value } from "@wyrm/ir-core";
 import { incomingValue, mergeIntoPredecessor, redirect, removeBlocks } from "../../edits/cfg.ts";
 import { Copier, sizeOf } from "../../edits/copier.ts";
+import { createPhi } from "../../edits/emit.ts";
 import { eraseWithOperands, isDead } from "../../edits/erase.ts";
 import { declareScope, renewScopes } from "../../edits/scopes.ts";
-import { createPhi } from "../loop-simplify/route-edges.ts";
 
 /** One copied iteration. */
 class Trip {

@@ -24,12 +24,14 @@ import {
   effectsOn,
   hasArgumentAttribute,
   hasCallAttribute,
+  isAlloca,
   objectSizeOf,
   statedEffectsOf,
 } from "@wyrm/analyses/internal";
 import type { AllocaInstruction, AnalysisCache, CallInstruction, Instruction, Value } from "@wyrm/ir-core";
 import { mayUseHeaps } from "@wyrm/ir-core/internal";
-import { beginsLifeOf, isAlloca, isLifetimeMarker, type WriteFinder } from "../../edits/accesses.ts";
+import { isLifetimeMarker } from "../../edits/accesses.ts";
+import { beginsLifeOf, type WriteFinder } from "../../edits/write-finder.ts";
 
 /** A temporary with more uses is taken to have other purposes. */
 const MAX_USES = 16;

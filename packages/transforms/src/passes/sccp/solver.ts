@@ -11,7 +11,7 @@ import {
   type Value,
 } from "@wyrm/ir-core";
 import { sameItems } from "@wyrm/ir-core/internal";
-import { destinationFor } from "../../edits/cfg.ts";
+import { destinationFor, isChoice } from "../../edits/cfg.ts";
 import { simplifyInstruction } from "../../simplify/simplify.ts";
 
 /** What is known of a value. It only falls: from unseen through poison, `undef` and a constant to varying. */
@@ -105,8 +105,7 @@ export class Solver {
   private leave(block: BasicBlock, terminator: Instruction): void {
     const old = this.exits[block.id]!;
     if (old === "anywhere") return;
-    const isChoice = terminator.opcode === "switch" || (terminator.opcode === "br" && terminator.condition !== null);
-    const condition = isChoice ? this.constantOf(terminator.operands[0]!) : null;
+    const condition = isChoice(terminator) ? this.constantOf(terminator.operands[0]!) : null;
     const target = condition && destinationFor(terminator, condition);
     if (target === old) return;
     const exit = target !== null && old === "nowhere" ? target : "anywhere";

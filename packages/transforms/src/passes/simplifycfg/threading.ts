@@ -5,7 +5,7 @@
 import { intrinsicOf } from "@wyrm/analyses";
 import { BasicBlock, type Constant, type Instruction, isConstant, type Value } from "@wyrm/ir-core";
 import { createInstruction, foldOperation, takesValueAttributes } from "@wyrm/ir-core/internal";
-import { destinationFor, incomingValue, redirect, removeIncoming } from "../../edits/cfg.ts";
+import { blockOfUse, destinationFor, incomingValue, redirect, removeIncoming } from "../../edits/cfg.ts";
 import { SsaUpdater } from "../../edits/ssa-updater.ts";
 import { hasWidePhis } from "./limits.ts";
 
@@ -94,9 +94,7 @@ function thread(
   redirect(source, block, copy);
 
   for (const [original, counterpart] of values as Map<Instruction, Value>) {
-    const outside = original.uses.filter(
-      ({ user, index }) => (user.opcode === "phi" ? user.operands[index + 1] : user.parent) !== block,
-    );
+    const outside = original.uses.filter((use) => blockOfUse(use) !== block);
     if (outside.length === 0) continue;
     const updater = new SsaUpdater(original.type, original.name);
     updater.define(block, original);

@@ -1,5 +1,6 @@
 /** What lies where in a type. */
 import type { DataLayout, Type } from "@wyrm/ir-core";
+import { lastAtMost } from "../../lists.ts";
 
 /** How deep a search goes. Named structs can nest without limit. */
 const MAX_DEPTH = 32;
@@ -14,17 +15,6 @@ export interface Field {
 
 export function isAggregate(type: Type): boolean {
   return type.kind === "struct" || type.kind === "array";
-}
-
-/** The index of the last item whose key is at most `limit`, in a list sorted by that key; 0 if there is none. */
-function lastAtMost<T>(items: readonly T[], keyOf: (item: T) => number, limit: number): number {
-  let low = 0;
-  for (let high = items.length; high - low > 1; ) {
-    const middle = (low + high) >> 1;
-    if (keyOf(items[middle]!) <= limit) low = middle;
-    else high = middle;
-  }
-  return low;
 }
 
 /** Of disjoint ranges in order, those that have any of the bytes between two offsets. */

@@ -6,22 +6,14 @@ import {
   type DataLayout,
   type Instruction,
   type LoadInstruction,
-  type PointerType,
   type StoreInstruction,
   type Type,
   type Value,
 } from "@wyrm/ir-core";
 import { createInstruction } from "@wyrm/ir-core/internal";
-import {
-  coerce,
-  emit,
-  extractBytes,
-  freeze,
-  insertBytes,
-  integerOfSize,
-  place,
-  spreadBytes,
-} from "../../edits/coerce.ts";
+import { createByteOffset } from "../../edits/byte-offset.ts";
+import { coerce, extractBytes, freeze, insertBytes, integerOfSize, spreadBytes } from "../../edits/coerce.ts";
+import { emit, place } from "../../edits/emit.ts";
 import { overlapping, typeOfRange } from "./fields.ts";
 import { type Piece, storedTypeOf } from "./partition.ts";
 
@@ -37,9 +29,7 @@ export interface Address {
 /** The address `offset` bytes further on, within the same object. */
 export function advance({ pointer, align }: Address, offset: number, before: Instruction, layout: DataLayout): Address {
   if (offset === 0) return { pointer, align };
-  const { context, addressSpace } = pointer.type as PointerType;
-  const index = constantInt(context.integerType(layout.indexBits(addressSpace)), offset);
-  const gep = createInstruction("getelementptr", pointer.type, [pointer, index], context.i8);
+  const gep = createByteOffset(pointer, offset, layout);
   gep.flags = ["inbounds"];
   return { pointer: place(gep, before), align: alignAfter(align, offset) };
 }

@@ -1,6 +1,6 @@
 /** Finds every access to an alloca, as a range of its bytes. */
-import { intrinsicOf, isSimpleAccess } from "@wyrm/analyses";
-import { fixedSizeOf, gepPartsOf } from "@wyrm/analyses/internal";
+import { destinationOf, isSimpleAccess } from "@wyrm/analyses";
+import { fixedSizeOf, gepPartsOf, isVolatile } from "@wyrm/analyses/internal";
 import type {
   AllocaInstruction,
   CallInstruction,
@@ -35,14 +35,6 @@ export function isWrite({ user, index }: Slice): boolean {
 export function isFill(call: CallInstruction): boolean {
   return call.operands[1]!.type.kind === "integer";
 }
-
-const TRANSFERS: ReadonlySet<string | null> = new Set([
-  "llvm.memcpy",
-  "llvm.memcpy.inline",
-  "llvm.memmove",
-  "llvm.memset",
-  "llvm.memset.inline",
-]);
 
 /** All that is done with the address of an alloca. */
 export class Usage {
@@ -106,8 +98,8 @@ export class Usage {
   }
 
   private addTransfer(user: CallInstruction, index: number, begin: number): boolean {
-    const [, , length, isVolatile] = user.operands;
-    if (!TRANSFERS.has(intrinsicOf(user)) || isVolatile!.kind !== "int" || isVolatile!.compact !== 0) return false;
+    const [, , length] = user.operands;
+    if (destinationOf(user) === null || isVolatile(user)) return false;
     const isConstant = length!.kind === "int";
     const end = isConstant ? begin + Number(length!.unsigned) : this.size;
     const otherSide = this.transfers.get(user);

@@ -1,6 +1,6 @@
 /** Turns a load of a choice between addresses into a choice between loads, so that an alloca among them is freed. */
 import { alwaysContinues, isDereferenceable, isSimpleAccess, mayWriteMemory } from "@wyrm/analyses";
-import { fixedSizeOf } from "@wyrm/analyses/internal";
+import { fixedSizeOf, watchesLoads } from "@wyrm/analyses/internal";
 import type {
   BasicBlock,
   DataLayout,
@@ -12,7 +12,7 @@ import type {
 } from "@wyrm/ir-core";
 import { createInstruction } from "@wyrm/ir-core/internal";
 import { isLifetimeMarker } from "../../edits/accesses.ts";
-import { place } from "../../edits/coerce.ts";
+import { place } from "../../edits/emit.ts";
 import { replaceAndErase } from "../../edits/erase.ts";
 import { loadFrom } from "./piece-memory.ts";
 import type { Merge } from "./slices.ts";
@@ -20,12 +20,8 @@ import type { Merge } from "./slices.ts";
 const MAX_SCAN = 32;
 const MAX_INPUTS = 64;
 
-/** A sanitizer would report the loads that the program never asked for. */
-const SANITIZERS = ["sanitize_address", "sanitize_hwaddress", "sanitize_memtag", "sanitize_thread"] as const;
-
 export function canSpeculate(merge: Merge, layout: DataLayout): boolean {
-  const { fn } = merge.function!.attributes;
-  if (SANITIZERS.some((name) => fn.has(name)) || merge.operands.length > 2 * MAX_INPUTS) return false;
+  if (watchesLoads(merge.function!) || merge.operands.length > 2 * MAX_INPUTS) return false;
   return merge.uses.every(({ user }) => {
     if (user.opcode !== "load" || !isSimpleAccess(user) || fixedSizeOf(user.type, layout) === null) return false;
     if (merge.opcode === "phi") return canLoadInPredecessors(user, merge, layout);

@@ -10,7 +10,7 @@ import {
   type Value,
   zeroOf,
 } from "@wyrm/ir-core";
-import { emit, place } from "../../edits/coerce.ts";
+import { emit, place } from "../../edits/emit.ts";
 import { erase, replaceAndErase } from "../../edits/erase.ts";
 import { describePiece, type Evictions } from "../mem2reg/homes.ts";
 import { type Piece, partsOfAccess } from "./partition.ts";

@@ -14,7 +14,9 @@ import {
   type Value,
   zeroOf,
 } from "@wyrm/ir-core";
-import { coerce, emit, integerOfSize, place } from "../../edits/coerce.ts";
+import { statedAlignOf } from "../../edits/accesses.ts";
+import { coerce, integerOfSize } from "../../edits/coerce.ts";
+import { emit, place } from "../../edits/emit.ts";
 import { type Address, advance, loadFrom, type PieceMemory, storeTo } from "./piece-memory.ts";
 import { isFill, type Slice } from "./slices.ts";
 
@@ -32,10 +34,7 @@ export function redirectTransfer(call: CallInstruction, { index, begin, end }: S
 export function splitTransfer(call: CallInstruction, slice: Slice, memory: PieceMemory, layout: DataLayout): void {
   const isInward = slice.index === 0;
   const otherIndex = 1 - slice.index;
-  const other = {
-    pointer: call.operands[otherIndex]!,
-    align: Number(call.attributes.parameter(otherIndex).get("align")?.value ?? 1),
-  };
+  const other = { pointer: call.operands[otherIndex]!, align: statedAlignOf(call, otherIndex) };
   for (const slot of memory.between(slice.begin, slice.end)) {
     if (!(isInward ? slot.isRead : slot.isWritten)) continue;
     const begin = Math.max(slice.begin, slot.begin);
