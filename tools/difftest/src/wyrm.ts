@@ -9,7 +9,7 @@ export interface Result {
 }
 
 /** One result for each input, in order. */
-export async function wyrm(command: "opt" | "compile", args: readonly string[]): Promise<Result[]> {
+export async function wyrm(command: "opt" | "compile" | "upgrade", args: readonly string[]): Promise<Result[]> {
   const [program, ...start] = wyrmCommand();
   const { stderr } = await execute(program, [...start, command, "--diagnostics=json", ...args], {
     maxBuffer: Number.POSITIVE_INFINITY,
