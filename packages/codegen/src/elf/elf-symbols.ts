@@ -1,6 +1,7 @@
 import type { Comdat } from "@wyrm/ir-core";
 import { ByteWriter } from "../data/byte-writer.ts";
-import { linkerNameOf, type ObjectSymbol, type SymbolTable } from "../object/symbols.ts";
+import { linkerNameOf } from "../data/linker-names.ts";
+import type { ObjectSymbol, SymbolTable } from "../object/symbols.ts";
 import type { ElfSection } from "./elf-section.ts";
 
 export const SYMBOL_SIZE = 24;

@@ -2,9 +2,10 @@
 import { bytesOfText, type Comdat, IrError } from "@wyrm/ir-core";
 import { quoteString } from "@wyrm/ir-core/internal";
 import { alignUp, ByteWriter } from "../data/byte-writer.ts";
+import { linkerNameOf } from "../data/linker-names.ts";
 import { DATA_VIA_STUB, type Relocation } from "../object/fragment.ts";
 import { ObjectWriter, type Section, type SectionKind } from "../object/sections.ts";
-import { linkerNameOf, type ObjectSymbol, type SymbolTable } from "../object/symbols.ts";
+import type { ObjectSymbol, SymbolTable } from "../object/symbols.ts";
 import type { ElfTarget } from "./relocations.ts";
 
 const CHUNK_LENGTH = 1 << 16;

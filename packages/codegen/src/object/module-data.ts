@@ -1,15 +1,16 @@
 /** Everything of an object file that is not code: variables, aliases, constructors and constants. */
-import {
-  type Constant,
-  type GlobalAlias,
-  type GlobalIFunc,
-  type GlobalValue,
-  type GlobalVariable,
-  IrError,
-  type IrFunction,
-  type Module,
+import type {
+  Constant,
+  GlobalAlias,
+  GlobalIFunc,
+  GlobalValue,
+  GlobalVariable,
+  IrFunction,
+  Module,
 } from "@wyrm/ir-core";
 import { type DataImage, ImageMaker } from "../data/image.ts";
+import { alignmentOf, baseOf, LARGE_ALIGN } from "../data/placement.ts";
+import { refuseModuleAssembly } from "../data/refusals.ts";
 import {
   blaming,
   DEFAULT_PRIORITY,
@@ -32,8 +33,6 @@ import type { ObjectWriter, Section, SectionKind } from "./sections.ts";
 import type { ObjectSymbol, SymbolTable } from "./symbols.ts";
 
 const POINTER_SIZE = 8;
-/** Vector code may count on this much for an array of at least this size. */
-const LARGE_ALIGN = 16;
 
 export class ModuleData<S extends Section> {
   private readonly module: Module;
@@ -48,8 +47,7 @@ export class ModuleData<S extends Section> {
   private readonly differences: { owner: GlobalValue; section: Section; relocation: Relocation }[] = [];
 
   constructor(module: Module, symbols: SymbolTable, writer: ObjectWriter<S>) {
-    if (module.inlineAsm.trim() !== "")
-      throw new IrError("unsupported", module.origin.locate(-1), "module-level assembly cannot be compiled");
+    refuseModuleAssembly(module);
     this.module = module;
     this.symbols = symbols;
     this.writer = writer;
@@ -112,7 +110,7 @@ export class ModuleData<S extends Section> {
     if (variable.linkage === "appending") throw unsupportedIn(variable, "an object file has no appending linkage");
     const symbol = this.symbols.of(variable);
     const image = this.images.imageOf(variable.initializer!);
-    const align = this.alignmentOf(variable, image.size);
+    const align = alignmentOf(variable, image.size);
     symbol.size = image.size;
     if (variable.linkage === "common") {
       if (variable.threadLocal === null && variable.section === "") {
@@ -126,13 +124,6 @@ export class ModuleData<S extends Section> {
     section.align(align);
     section.define(symbol);
     this.appendImage(section, image, variable);
-  }
-
-  private alignmentOf({ align, section, valueType }: GlobalVariable, size: number): number {
-    const layout = this.module.dataLayout;
-    // Variables of a named section often form an array, which padding would break.
-    if (align !== 0) return section !== "" ? align : Math.max(align, layout.abiAlign(valueType));
-    return Math.max(layout.preferredAlign(valueType), size > LARGE_ALIGN ? LARGE_ALIGN : 1);
   }
 
   private appendImage(section: Section, image: DataImage, owner: GlobalValue): void {
@@ -151,16 +142,8 @@ export class ModuleData<S extends Section> {
 
   private addAlias(alias: GlobalAlias | GlobalIFunc): void {
     const symbol = this.symbols.of(alias);
-    let base: GlobalValue = alias;
-    let offset = 0;
-    while (base.kind === "alias" || base.kind === "ifunc") {
-      if (base.kind === "ifunc") symbol.type = "gnu_indirect_function";
-      const address = this.images.addresses.addressOf(base.kind === "alias" ? base.aliasee : base.resolver);
-      if (!address?.target || address.minus !== null)
-        throw unsupportedIn(alias, "an alias must be a symbol plus a number");
-      base = address.target;
-      offset += Number(address.addend);
-    }
+    const { base, offset, isIndirect } = baseOf(alias, this.images.addresses);
+    if (isIndirect) symbol.type = "gnu_indirect_function";
     const baseSymbol = this.symbols.of(base);
     if (baseSymbol.section === null) throw unsupportedIn(alias, "an alias must lie in a section of this object");
     if (symbol.type === "object") symbol.type = baseSymbol.type;

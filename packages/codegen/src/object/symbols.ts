@@ -1,5 +1,5 @@
-import { type GlobalValue, IrError, type Module } from "@wyrm/ir-core";
-import { quoteName } from "@wyrm/ir-core/internal";
+import type { GlobalValue, Module } from "@wyrm/ir-core";
+import { globalNamed, isWeak, linkerNameOf } from "../data/linker-names.ts";
 import { hasMetadata, hasModuleFlag, isDefinedHere, isSpecial, unsupportedIn } from "../data/special-globals.ts";
 import type { Section } from "./sections.ts";
 
@@ -40,12 +40,6 @@ export interface Position {
   readonly symbol: ObjectSymbol;
   readonly offset: number;
 }
-
-/** A name that starts with this is to be used as it is. */
-const VERBATIM = "\u0001";
-const WEAK_LINKAGES = new Set(["weak", "weak_odr", "linkonce", "linkonce_odr", "extern_weak"]);
-
-export const linkerNameOf = (name: string): string => (name.startsWith(VERBATIM) ? name.slice(1) : name);
 
 /** The symbols of one object. Each is made on first need, so an unused declaration leaves no trace. */
 export class SymbolTable {
@@ -95,7 +89,7 @@ export class SymbolTable {
     if (symbol !== undefined) return symbol;
     symbol = this.temporary(name);
     this.byName.set(name, symbol);
-    const global = this.globalNamed(name);
+    const global = globalNamed(this.module, name);
     return global === null ? imported(symbol) : this.describe(symbol, global);
   }
 
@@ -110,19 +104,6 @@ export class SymbolTable {
     return symbol;
   }
 
-  /** Two globals can have one name for the linker. Then the definition speaks for both. */
-  private globalNamed(name: string): GlobalValue | null {
-    const [plain, verbatim] = [name, VERBATIM + name].map((each) => {
-      const global = this.module.getGlobal(each);
-      return global?.linkage === "private" ? null : global;
-    });
-    if (!plain || !verbatim) return plain ?? verbatim ?? null;
-    if (!isDefinedHere(verbatim)) return plain;
-    if (!isDefinedHere(plain)) return verbatim;
-    const at = this.module.origin.locate(verbatim.sourceOffset);
-    throw new IrError("invalid", at, `the symbol ${quoteName(name)} is defined twice`);
-  }
-
   private describe(symbol: ObjectSymbol, global: GlobalValue): ObjectSymbol {
     const { linkage, visibility, hasLocalLinkage } = global;
     if (linkage !== "private" && (symbol.name === "" || symbol.name.includes("\0")))
@@ -131,7 +112,7 @@ export class SymbolTable {
     if (isDefined && global.kind === "variable" && isSpecial(global))
       throw unsupportedIn(global, "a variable that only speaks to the compiler has no address");
     if (hasLocalLinkage) symbol.binding = linkage === "private" ? "temporary" : "local";
-    else symbol.binding = WEAK_LINKAGES.has(linkage) ? "weak" : "global";
+    else symbol.binding = isWeak(global) ? "weak" : "global";
     symbol.visibility = visibility;
     symbol.type = isDefined || global.threadLocal !== null ? typeOf(global) : "notype";
     // `dso_local` on a declaration may count on a copy relocation. A linker turns a needless load back into `lea`.

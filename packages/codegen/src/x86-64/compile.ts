@@ -1,5 +1,7 @@
 /** The pipeline: each function is legalised, selected, allocated and emitted before the next is touched. */
-import { DataLayout, type Diagnostic, IrError, type Module } from "@wyrm/ir-core";
+import { DataLayout, type Module } from "@wyrm/ir-core";
+import { withLayout } from "../data/placement.ts";
+import { Refusals } from "../data/refusals.ts";
 import { blaming } from "../data/special-globals.ts";
 import { Legalizer } from "../legalize/legalizer.ts";
 import { RegisterAllocator } from "../regalloc/allocator.ts";
@@ -35,10 +37,10 @@ function compileFunctions(module: Module, asm: Assembler, options: CompileOption
   const legalizer = new Legalizer(module, target, { optimize });
   const selection = new Selection(asm, optimize);
   const allocator = new RegisterAllocator(optimize);
-  const refusals: Diagnostic[] = [];
+  const refusals = new Refusals();
   for (const fn of module.functions) {
     if (fn.isDeclaration || fn.linkage === "available_externally") continue;
-    try {
+    refusals.attempt(() => {
       refuseAttributes(fn);
       const low = legalizer.lower(fn);
       selectFunction(selection, low);
@@ -47,29 +49,20 @@ function compileFunctions(module: Module, asm: Assembler, options: CompileOption
       const allocation = allocator.allocate(machine, registers);
       if (options.checkAllocation) checkAllocation(machine, registers, allocation);
       frame.layOut(allocation);
-      if (refusals.length > 0) continue;
+      if (!refusals.isEmpty) return;
       blaming(fn, () => emitFunction(new Emission(asm, low, machine, allocation, frame), optimize));
-    } catch (error) {
-      if (!(error instanceof IrError) || error.kind !== "unsupported") throw error;
-      refusals.push({ severity: "error", problem: error.problem, at: error.at });
-    }
+    });
   }
-  const [first, ...others] = refusals;
-  if (first !== undefined) throw new IrError("unsupported", first.at, first.problem, others);
+  refusals.throwAll();
 }
 
 export function compile(module: Module, output: "object" | "assembly", options: CompileOptions): Uint8Array {
   refuseOtherTarget(module);
   refuseModuleFlags(module);
-  const stated = module.dataLayout;
-  // As for llc, no layout means the target's, and not LLVM's default, which aligns i64 to 4 bytes.
-  if (stated.text === "") module.dataLayout = dataLayout;
-  try {
+  return withLayout(module, dataLayout, () => {
     const asm = createAssembler(module, output);
     asm.gcTables.begin(output);
     compileFunctions(module, asm, options);
     return asm.finish();
-  } finally {
-    module.dataLayout = stated;
-  }
+  });
 }

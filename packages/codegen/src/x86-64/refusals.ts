@@ -1,17 +1,12 @@
 /** What x86-64 code generation refuses beyond the legaliser: other targets, and requests that it would otherwise ignore. */
-import { callingConventions, IrError, type IrFunction, type Module, type Type } from "@wyrm/ir-core";
-import { quoteName } from "@wyrm/ir-core/internal";
-import { hasMetadata, moduleFlag } from "../data/special-globals.ts";
+import { callingConventions, IrError, type IrFunction, type Module } from "@wyrm/ir-core";
+import { passesVectorsAbove, refuseFunction, unmetRequestOf } from "../data/refusals.ts";
+import { moduleFlag } from "../data/special-globals.ts";
 import { PartFlag, type Signature } from "../low/signature.ts";
 import { isKnownConvention } from "./abi.ts";
 
 export function refuse(fn: IrFunction, construct: string): never {
-  const at = fn.module.origin.locate(fn.sourceOffset);
-  throw new IrError(
-    "unsupported",
-    at,
-    `${construct} cannot be compiled for x86-64, in function @${quoteName(fn.name)}`,
-  );
+  refuseFunction(fn, construct, "x86-64");
 }
 
 /** Systems whose x86-64 objects are not ELF with the System V ABI and 64-bit pointers. */
@@ -62,56 +57,14 @@ export function refuseSignature(fn: IrFunction, signature: Signature): void {
   }
 }
 
-/** Quoted attributes that ask for code that we do not make, each with the value that asks for nothing. */
-const INERT_VALUES = new Map([
-  ["split-stack", null],
-  ["no_caller_saved_registers", null],
-  ["no_callee_saved_registers", null],
-  ["patchable-function", null],
-  ["patchable-function-entry", "0"],
-  ["patchable-function-prefix", "0"],
-  ["instrument-function-entry", null],
-  ["instrument-function-entry-inlined", null],
-  ["instrument-function-exit", null],
-  ["instrument-function-exit-inlined", null],
-  ["fentry-call", "false"],
-  ["function-instrument", "xray-never"],
-  ["zero-call-used-regs", "skip"],
-  ["use-soft-float", "false"],
-]);
-const REFUSED_KEYWORDS = new Set(["safestack", "shadowcallstack", "speculative_load_hardening", "fn_ret_thunk_extern"]);
 const REFUSED_FEATURE = /(?:^|,)(-sse2?|\+soft-float|\+retpoline[\w-]*|\+(?:lvi|harden-sls|reserve)-[\w-]+)(?:,|$)/;
 
-function holdsWideVector(type: Type, fn: IrFunction): boolean {
-  if (type.kind === "vector") return fn.module.dataLayout.storeSize(type) > 16;
-  if (type.kind === "array") return holdsWideVector(type.element, fn);
-  return type.kind === "struct" && type.fields.some((field) => holdsWideVector(field, fn));
-}
-
-/** With AVX these travel in registers that baseline code cannot reach. Between local functions any way will do. */
-function passesWideVectors(fn: IrFunction): boolean {
-  const isWide = ({ type }: { readonly type: Type }): boolean => holdsWideVector(type, fn);
-  if (!fn.hasLocalLinkage && (fn.arguments.some(isWide) || holdsWideVector(fn.valueType.result, fn))) return true;
-  for (const instruction of fn.instructions()) {
-    if (instruction.opcode !== "call" && instruction.opcode !== "invoke") continue;
-    const { callee } = instruction;
-    if (callee.kind === "function" && (callee.isIntrinsic || callee.hasLocalLinkage)) continue;
-    if (isWide(instruction) || instruction.arguments.some(isWide)) return true;
-  }
-  return false;
-}
-
 export function refuseAttributes(fn: IrFunction): void {
-  if (hasMetadata(fn, "kcfi_type")) refuse(fn, "the metadata !kcfi_type");
-  for (const item of fn.attributes.fn.items) {
-    if (item.kind !== "string") {
-      if (REFUSED_KEYWORDS.has(item.name)) refuse(fn, `the attribute '${item.name}'`);
-    } else if (item.name === "target-features") {
-      const feature = REFUSED_FEATURE.exec(item.value);
-      if (feature !== null) refuse(fn, `the target feature '${feature[1]}'`);
-      if (item.value.includes("+avx") && passesWideVectors(fn)) refuse(fn, "a vector passed in an AVX register");
-    } else if (INERT_VALUES.has(item.name) && INERT_VALUES.get(item.name) !== item.value) {
-      refuse(fn, `the attribute "${item.name}"`);
-    }
-  }
+  const request = unmetRequestOf(fn);
+  if (request !== null) refuse(fn, request);
+  const features = fn.attributes.fn.getString("target-features") ?? "";
+  const feature = REFUSED_FEATURE.exec(features);
+  if (feature !== null) refuse(fn, `the target feature '${feature[1]}'`);
+  // With AVX these travel in registers that baseline code cannot reach.
+  if (features.includes("+avx") && passesVectorsAbove(16, fn)) refuse(fn, "a vector passed in an AVX register");
 }
