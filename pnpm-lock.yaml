@@ -375,6 +375,9 @@ importers:
       commander:
         specifier: 14.0.3
         version: 14.0.3
+      diff:
+        specifier: ^8.0.4
+        version: 8.0.4
       get-east-asian-width:
         specifier: ^1.7.0
         version: 1.7.0
@@ -424,6 +427,9 @@ importers:
       '@wyrm/ir-text':
         specifier: workspace:^
         version: link:../ir-text
+      diff:
+        specifier: ^8.0.4
+        version: 8.0.4
     devDependencies:
       '@wyrm/ir-core':
         specifier: workspace:^
@@ -453,9 +459,6 @@ importers:
 
   tools/annotated:
     dependencies:
-      '@wyrm/ir-core':
-        specifier: workspace:^
-        version: link:../../packages/ir-core
       '@wyrm/ir-text':
         specifier: workspace:^
         version: link:../../packages/ir-text
@@ -477,6 +480,9 @@ importers:
       '@wyrm/arc':
         specifier: workspace:^
         version: link:../../packages/arc
+      '@wyrm/codegen':
+        specifier: workspace:^
+        version: link:../../packages/codegen
       '@wyrm/ir-core':
         specifier: workspace:^
         version: link:../../packages/ir-core
@@ -588,6 +594,9 @@ importers:
       '@wyrm/ir-text':
         specifier: workspace:^
         version: link:../../packages/ir-text
+      '@wyrm/testing':
+        specifier: workspace:^
+        version: link:../testing
       commander:
         specifier: 14.0.3
         version: 14.0.3
@@ -655,8 +664,29 @@ importers:
         specifier: workspace:^
         version: link:../../packages/ir-core
 
+  tools/retarget:
+    dependencies:
+      '@wyrm/difftest':
+        specifier: workspace:^
+        version: link:../difftest
+      '@wyrm/programs':
+        specifier: workspace:^
+        version: link:../programs
+      '@wyrm/testing':
+        specifier: workspace:^
+        version: link:../testing
+      commander:
+        specifier: 14.0.3
+        version: 14.0.3
+      p-limit:
+        specifier: ^6.2.0
+        version: 6.2.0
+
   tools/testing:
     dependencies:
+      commander:
+        specifier: 14.0.3
+        version: 14.0.3
       esbuild:
         specifier: ^0.27.0
         version: 0.27.7

@@ -4,9 +4,8 @@ import { join } from "node:path";
 import { program } from "commander";
 import { markdownTable } from "markdown-table";
 import { measurePairs, type Pair } from "./measure.ts";
-import { programMeans } from "./programs.ts";
 import { heading, meanLine, reportLines } from "./report.ts";
-import { type Row, rows } from "./rows.ts";
+import { means, type Row, rows } from "./rows.ts";
 
 program
   .name("bench")
@@ -39,9 +38,9 @@ for (const row of selected) {
 rmSync(scratch, { recursive: true });
 
 const lines = [...measured].flatMap(([row, pairs]) => reportLines(row, pairs));
-for (const mean of programMeans) {
+for (const mean of means) {
   const parts = mean.rows.map((row) => measured.get(row));
-  if (parts.every((pairs) => pairs !== undefined)) lines.push(meanLine(mean.name, parts, mean.target));
+  if (parts.every((pairs) => pairs !== undefined)) lines.push(meanLine(mean, parts));
 }
 if (lines.length > 0) {
   console.log(`${cpus()[0]?.model}, ${availableParallelism()} cores, Node ${process.version}, runs: ${runs}\n`);

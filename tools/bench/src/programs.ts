@@ -2,10 +2,10 @@
 import { librariesOf, unoptimizedIr, variants } from "@wyrm/programs/inputs";
 import { toolBytes, toolText, wyrmCommand } from "@wyrm/testing/commands";
 import type { Command } from "./measure.ts";
-import type { Row } from "./rows.ts";
+import type { Mean, Row } from "./rows.ts";
 
 /** How often each program repeats its work, to run for about 0.3 s. */
-const rounds = { classes: 1400, font: 750, hash: 80_000, image: 600, json: 40_000 };
+export const rounds = { classes: 1400, font: 750, hash: 80_000, image: 600, json: 40_000 };
 
 /** Makes an object file of a module. */
 type Compiler = (input: string, object: string) => void;
@@ -84,9 +84,9 @@ function rowsOf({ name, against, level, compilers }: Comparison): Row[] {
   }));
 }
 
-/** Each is reported when all its rows have been measured. */
-export const programMeans = comparisons.map((comparison) => ({
+export const programMeans: readonly Mean[] = comparisons.map((comparison) => ({
   name: `${comparison.name}-*`,
   rows: rowsOf(comparison),
+  metric: "time",
   target: comparison.target,
 }));

@@ -1,5 +1,5 @@
 import type { Pair, Sample } from "./measure.ts";
-import type { Row } from "./rows.ts";
+import type { Mean, Row } from "./rows.ts";
 
 interface MetricDefinition {
   readonly read: (sample: Sample) => number;
@@ -33,16 +33,20 @@ function verdict(result: number, target: number | undefined): string {
   return target === undefined ? "" : `${target}: ${result <= target ? "met" : "MISSED"}`;
 }
 
-/** The line for the geometric mean of several rows' median ratios of time. */
-export function meanLine(name: string, rows: readonly (readonly Pair[])[], target: number): string[] {
-  const ratios = rows.map((pairs) => median(pairs.map(([ours, other]) => ours.milliseconds / other.milliseconds)));
+/** The line for the geometric mean of several rows' median ratios. */
+export function meanLine({ name, metric, target }: Omit<Mean, "rows">, rows: readonly (readonly Pair[])[]): string[] {
+  const { read } = metrics[metric];
+  const ratios = rows.map((pairs) => median(pairs.map(([ours, other]) => read(ours) / read(other))));
   const mean = ratios.reduce((product, factor) => product * factor) ** (1 / ratios.length);
-  return [name, "geometric mean", "time", "", "", brief(mean), spreadOf(ratios), verdict(mean, target)];
+  return [name, "geometric mean", metric, "", "", brief(mean), spreadOf(ratios), verdict(mean, target)];
 }
 
 /** A row's lines of the report: one for each metric, compared pair by pair. */
-export function reportLines({ name, against, targets }: Omit<Row, "commands">, pairs: readonly Pair[]): string[][] {
-  const shown = new Set(["time", "memory", ...Object.keys(targets)] as Metric[]);
+export function reportLines(
+  { name, against, targets, only }: Omit<Row, "commands">,
+  pairs: readonly Pair[],
+): string[][] {
+  const shown = new Set(only ? [only] : (["time", "memory", ...Object.keys(targets)] as Metric[]));
   return [...shown].map((metric) => {
     const { read, unit, compare } = metrics[metric];
     const side = (index: 0 | 1): string => `${median(pairs.map((pair) => read(pair[index]))).toFixed(0)} ${unit}`;

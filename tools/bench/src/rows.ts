@@ -8,6 +8,7 @@ import type { Command } from "./measure.ts";
 import { llc, programMeans } from "./programs.ts";
 import type { Metric } from "./report.ts";
 import { type Shape, shapes } from "./shapes.ts";
+import { wasmCompileRow, wasmMeans } from "./wasm.ts";
 
 export interface Row {
   readonly name: string;
@@ -17,7 +18,19 @@ export interface Row {
   readonly commands: (out: string) => readonly [ours: Command, reference: Command];
   /** The most that each metric may be. Time and memory are reported with or without a target. */
   readonly targets: Partial<Record<Metric, number>>;
+  /** The one metric to report, if the others mean nothing here. */
+  readonly only?: Metric;
 }
+
+/** The geometric mean of some rows. It is reported when they have all been measured. */
+export interface Mean {
+  readonly name: string;
+  readonly rows: readonly Row[];
+  readonly metric: Metric;
+  readonly target: number;
+}
+
+export const means: readonly Mean[] = [...programMeans, ...wasmMeans];
 
 const wyrm = (...args: string[]): Command => [...wyrmCommand(), ...args];
 
@@ -103,5 +116,6 @@ export const rows: readonly Row[] = [
     },
     targets: { time: 0.5, memory: 3 },
   },
-  ...programMeans.flatMap((mean) => mean.rows),
+  ...means.flatMap((mean) => mean.rows),
+  wasmCompileRow,
 ];

@@ -30,7 +30,7 @@ const pair = (ours: number, reference: number): Pair => [
 
 test("the mean of rows is geometric", () => {
   const rows = [[pair(400, 100)], [pair(10, 10), pair(90, 10), pair(5, 10)]];
-  expect(meanLine("all", rows, 1.3).slice(5)).toEqual(["2", "1 to 4", "1.3: MISSED"]);
+  expect(meanLine({ name: "all", metric: "time", target: 1.3 }, rows).slice(5)).toEqual(["2", "1 to 4", "1.3: MISSED"]);
 });
 
 test("the report gives the median and spread of pairwise comparisons, and judges the median", () => {

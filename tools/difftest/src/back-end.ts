@@ -2,14 +2,14 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Failure, Subject } from "./difftest.ts";
-import { behaviourOf, csmith, endedWell, execute, LIMIT_AFTER, LIMIT_BEFORE } from "./programs.ts";
+import { csmith, endedWell, execute, LIMIT_AFTER } from "./programs.ts";
 import type { Target } from "./targets.ts";
 import { type Result, wyrm } from "./wyrm.ts";
 
 /** A kind of random program. */
 export interface ProgramMaker {
   /** Names its part of the cache, so it must change when the programs do. */
-  readonly name: string;
+  nameFor(target: Target): string;
   /**
    * Fills `folder` with modules, `SEED-*.bc`, and with any objects that each is to be linked with, `*.o`.
    * Gives what the program prints, or null if it is to be skipped.
@@ -28,14 +28,15 @@ const LEVELS = ["-O0", "-O2"];
 const cacheFolder = join(import.meta.dirname, "../.cache");
 
 export const csmithPrograms: ProgramMaker = {
-  name: "csmith",
+  nameFor: () => "csmith",
   async make(seed, target, folder, work) {
     const source = [...target.clangFlags, ...(await csmith(seed, work))];
     const reference = join(work, `${seed}.clang`);
     await execute("clang-22", [...source, "-c", "-o", `${reference}.o`]);
-    const expected = await behaviourOf(await target.link([`${reference}.o`], reference), LIMIT_BEFORE);
+    await target.link([`${reference}.o`], reference);
+    const expected = await target.run(reference, target.patience);
     if (!endedWell(expected)) return null;
-    for (const [name, clang, ...flags] of target.frontEnds)
+    for (const [name, clang, ...flags] of target.frontEnds(seed))
       await execute(clang, [...source, ...flags, "-c", "-emit-llvm", "-o", join(folder, `${seed}-${name}.bc`)]);
     return expected;
   },
@@ -45,7 +46,7 @@ async function behaviourAfter({ output, diagnostics }: Result, { objects }: Prog
   if (output === null) return diagnostics[0]!.problem;
   const program = `${output}.program`;
   const found = await target.link([output, ...objects], program).then(
-    (command) => behaviourOf(command, LIMIT_AFTER),
+    () => target.run(program, LIMIT_AFTER),
     (error: Error) => error.message,
   );
   rmSync(program, { force: true });
@@ -54,7 +55,7 @@ async function behaviourAfter({ output, diagnostics }: Result, { objects }: Prog
 
 export const backEnd = (target: Target, maker: ProgramMaker): Subject<Program> => ({
   async generate(seed, work) {
-    const folder = join(cacheFolder, `${maker.name}-${target.name}`, String(seed));
+    const folder = join(cacheFolder, `${maker.nameFor(target)}-${target.name}`, String(seed));
     // It is written last, so a folder that has it is whole.
     const record = join(folder, "expected.json");
     if (!existsSync(record)) {

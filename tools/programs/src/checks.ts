@@ -3,7 +3,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { runTool, toolText, wyrmCommand } from "@wyrm/testing/commands";
 import { codeOf, expectSame } from "./compare.ts";
-import { clang, clangIr, librariesOf, unoptimizedIr, type Variant } from "./inputs.ts";
+import { clang, clangIr, librariesOf, unoptimizedIr, unoptimizedWasiIr, type Variant, wasiBuildOf } from "./inputs.ts";
+import { WASI_FLAGS, wasiLinkArguments, wasiText } from "./wasi.ts";
 
 /** `inputs` is the folder that `inputsOf` gives, and `work` an empty one. */
 type Check = (variant: Variant, inputs: string, work: string) => void;
@@ -114,11 +115,27 @@ function compileChecks(name: string, irOf: (variant: Variant, inputs: string) =>
   return { [`${name}-O0`]: checkAt("-O0"), [`${name}-O2`]: checkAt("-O2") };
 }
 
+function wasmChecks(name: string, irOf: (variant: Variant) => string): Record<string, Check> {
+  const checkAt =
+    (level: string): Check =>
+    (variant, _, work) => {
+      const [object, program] = [join(work, "program.o"), join(work, "program.wasm")];
+      runCleanly(...wyrmCommand(), "compile", level, irOf(variant), "-o", object);
+      runCleanly("wasm-ld-22", ...wasiLinkArguments([object], program));
+      expectSame("the program's output", read(join(wasiBuildOf(variant), "expected.txt")), wasiText(program));
+    };
+  return { [`${name}-O0`]: checkAt("-O0"), [`${name}-O2`]: checkAt("-O2") };
+}
+
 export function checksFor({ language, level }: Variant): Record<string, Check> {
   if (language === "rs") return { ...rustChecks, ...compileChecks("compile", (_, inputs) => join(inputs, "input.bc")) };
   return {
     ...clangChecks,
     ...compileChecks("compile14", (variant) => unoptimizedIr(variant, 14)),
     ...(level === "2" ? compileChecks("compile22", (variant) => clangIr(variant, 22)) : {}),
+    ...(language === "c" ? wasmChecks("wasm", unoptimizedWasiIr) : {}),
+    ...(language === "c" && level === "2"
+      ? wasmChecks("wasm22", (variant) => clangIr(variant, 22, ...WASI_FLAGS))
+      : {}),
   };
 }

@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { extname, join, parse } from "node:path";
 import { cached, toolBytes, toolText } from "@wyrm/testing/commands";
+import { WASI_FLAGS, wasiLinkArguments, wasiText } from "./wasi.ts";
 
 const sources = join(import.meta.dirname, "../sources");
 const cacheFolder = join(import.meta.dirname, "../.cache");
@@ -86,8 +87,8 @@ export function inputsOf(variant: Variant): string {
 }
 
 /** A file with the IR that a release of clang would hand to its optimiser. */
-export function unoptimizedIr(variant: Variant, release: number): string {
-  return clangIr(variant, release, "-Xclang", "-disable-llvm-passes", "-Xclang", "-disable-O0-optnone");
+export function unoptimizedIr(variant: Variant, release: number, ...extraFlags: string[]): string {
+  return clangIr(variant, release, ...extraFlags, "-Xclang", "-disable-llvm-passes", "-Xclang", "-disable-O0-optnone");
 }
 
 /** A file with the IR that a release of clang writes. */
@@ -96,4 +97,19 @@ export function clangIr(variant: Variant, release: number, ...extraFlags: string
   return cached(`${cachePath(variant, flags)}.${release}.ll`, (file) =>
     toolBytes(clang(variant, release), [...flags, "-S", "-emit-llvm", join(sources, variant.source), "-o", file]),
   );
+}
+
+/** A file with the IR that clang 22 would hand to its optimiser for WASI. */
+export const unoptimizedWasiIr = (variant: Variant): string => unoptimizedIr(variant, 22, ...WASI_FLAGS);
+
+/** A folder with clang 22's own `program.o` for WASI, and `expected.txt`: what that prints. */
+export function wasiBuildOf(variant: Variant): string {
+  const flags = [...flagsOf(variant), ...WASI_FLAGS];
+  return cached(cachePath(variant, flags), (folder) => {
+    mkdirSync(folder);
+    const [object, program] = [join(folder, "program.o"), join(folder, "program.wasm")];
+    toolBytes("clang-22", [...flags, "-c", join(sources, variant.source), "-o", object]);
+    toolBytes("wasm-ld-22", wasiLinkArguments([object], program));
+    writeFileSync(join(folder, "expected.txt"), wasiText(program));
+  });
 }

@@ -6,19 +6,20 @@ import { createHash } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { ProgramMaker } from "../back-end.ts";
-import { behaviourOf, execute, LIMIT_AFTER, UNOPTIMIZED } from "../programs.ts";
+import { execute, LIMIT_AFTER, UNOPTIMIZED } from "../programs.ts";
+import type { Target } from "../targets.ts";
 import { isPromoted, type Sample, Sampler } from "./types.ts";
 
 export const SIGNATURES_PER_PROGRAM = 100;
 
 const PRELUDE = `#include <stdarg.h>
-void same_integer(const char *what, long found, long expected);
+void same_integer(const char *what, long long found, long long expected);
 void same_bytes(const char *what, const void *found, const void *expected, int offset, int size);`;
 
 const HARNESS = `#include <stdio.h>
 #include <string.h>
 static int compared;
-void same_integer(const char *what, long found, long expected) {
+void same_integer(const char *what, long long found, long long expected) {
   compared++;
   if (found != expected) puts(what);
 }
@@ -72,8 +73,8 @@ function signature(sampler: Sampler, name: string): string[] {
   ];
 }
 
-function sourceOf(seed: number): string {
-  const sampler = new Sampler(seed);
+function sourceOf(seed: number, { dialect }: Target): string {
+  const sampler = new Sampler(seed, dialect);
   const names = Array.from({ length: SIGNATURES_PER_PROGRAM }, (_, i) => `s${i}`);
   const functions = names.flatMap((name) => signature(sampler, name));
   const run = `void HERE(run)(void) { ${names.map((name) => `HERE(call_${name})();`).join(" ")} }`;
@@ -87,15 +88,15 @@ const side = (here: string, there: string): string[] => [
 ];
 
 export const signaturePrograms: ProgramMaker = {
-  get name() {
+  nameFor(target) {
     return `signatures-${createHash("sha256")
-      .update(HARNESS + sourceOf(0))
+      .update(HARNESS + sourceOf(0, target))
       .digest("hex")
       .slice(0, 8)}`;
   },
   async make(seed, target, folder, work) {
     const [source, harness] = [join(folder, "signatures.c"), join(folder, "harness.c")];
-    writeFileSync(source, sourceOf(seed));
+    writeFileSync(source, sourceOf(seed, target));
     writeFileSync(harness, HARNESS);
     const compile = async (output: string, ...args: string[]): Promise<string> => {
       await execute("clang-22", [...target.clangFlags, "-w", "-c", ...args, "-o", output]);
@@ -109,7 +110,9 @@ export const signaturePrograms: ProgramMaker = {
       await compile(join(folder, "clang.o"), ...side("clang", "wyrm"), source, "-O1"),
       await compile(join(work, `${seed}.o`), module, "-O1"),
     ];
-    const expected = await behaviourOf(await target.link(objects, join(work, `${seed}.clang`)), LIMIT_AFTER);
+    const reference = join(work, `${seed}.clang`);
+    await target.link(objects, reference);
+    const expected = await target.run(reference, LIMIT_AFTER);
     // Where clang's code does not agree with itself, there is nothing to compare with.
     return expected.startsWith("compared") ? expected : null;
   },

@@ -14,17 +14,19 @@ export interface Sample {
   readonly leaves: readonly Leaf[];
 }
 
+/** How C's types differ between targets. */
+export interface Dialect {
+  readonly pointerBytes: number;
+  /** Without padding. */
+  readonly longDoubleBytes: number;
+  readonly hasFloat16: boolean;
+}
+
 const NARROW = ["_Bool", "signed char", "unsigned char", "short", "unsigned short", "_BitInt(19)"];
-const INTEGERS = [...NARROW, "int", "unsigned", "long", "long", "unsigned _BitInt(47)"];
-/** The bytes that hold a value, and its size with padding. */
-const FLOATS = {
-  _Float16: [2, 2],
-  float: [4, 4],
-  double: [8, 8],
-  "long double": [10, 16],
-  __float128: [16, 16],
-} as const;
-const LANES = { "signed char": 1, short: 2, int: 4, long: 8, _Float16: 2, float: 4, double: 8 };
+const INTEGERS = [...NARROW, "int", "unsigned", "long long", "long long", "unsigned _BitInt(47)"];
+/** Sizes, with any padding. */
+const FLOATS = { _Float16: 2, float: 4, double: 8, "long double": 16, __float128: 16 };
+const LANES = { "signed char": 1, short: 2, int: 4, "long long": 8, _Float16: 2, float: 4, double: 8 };
 const MAX_DEPTH = 2;
 
 /** Whether C widens it when it is a variadic argument. */
@@ -34,8 +36,10 @@ export class Sampler {
   /** The types that have been made, in an order in which they can be declared. */
   readonly typedefs: string[] = [];
   private state: number;
+  private readonly dialect: Dialect;
 
-  constructor(seed: number) {
+  constructor(seed: number, dialect: Dialect) {
+    this.dialect = dialect;
     this.state = seed;
   }
 
@@ -51,7 +55,7 @@ export class Sampler {
     const roll = this.below(depth < MAX_DEPTH ? 20 : 14);
     if (roll < 5) return this.integer();
     if (roll < 8) return this.float(this.pick(["float", "double"]));
-    if (roll < 10) return this.float(this.pick(keysOf(FLOATS)));
+    if (roll < 10) return this.float(this.pickType(keysOf(FLOATS)));
     if (roll === 10) return this.wide();
     if (roll === 11) return this.complex();
     if (roll < 14) return this.vector();
@@ -62,8 +66,16 @@ export class Sampler {
     return items[this.below(items.length)]!;
   }
 
+  private pickType<Name extends string>(names: readonly Name[]): Name {
+    return this.pick(names.filter((name) => name !== "_Float16" || this.dialect.hasFloat16));
+  }
+
+  private bytesThatHold(type: keyof typeof FLOATS): number {
+    return type === "long double" ? this.dialect.longDoubleBytes : FLOATS[type];
+  }
+
   private bits(): string {
-    return `0x${[0, 1].map(() => this.below(2 ** 32).toString(16)).join("")}UL`;
+    return `0x${[0, 1].map(() => this.below(2 ** 32).toString(16)).join("")}ULL`;
   }
 
   private fraction(): string {
@@ -76,23 +88,23 @@ export class Sampler {
   }
 
   private wide(): Sample {
-    if (this.below(4) === 0) return whole("void *", `(void *)${this.bits()}`, 8);
+    if (this.below(4) === 0) return whole("void *", `(void *)${this.bits()}`, this.dialect.pointerBytes);
     return whole("__int128", `(__int128)${this.bits()} << 64 | ${this.bits()}`, 16);
   }
 
   private float(type: keyof typeof FLOATS): Sample {
-    return whole(type, this.fraction(), FLOATS[type][0]);
+    return whole(type, this.fraction(), this.bytesThatHold(type));
   }
 
   private complex(): Sample {
-    const part = this.pick(["_Float16", "float", "double", "long double"] as const);
-    const [size, stride] = FLOATS[part];
+    const part = this.pickType(["_Float16", "float", "double", "long double"] as const);
+    const [size, stride] = [this.bytesThatHold(part), FLOATS[part]];
     const leaves = [{ path: "", spans: [0, stride].map((offset) => [offset, size] as const) }];
     return { type: `_Complex ${part}`, initializer: `{ ${this.fraction()}, ${this.fraction()} }`, leaves };
   }
 
   private vector(): Sample {
-    const lane = this.pick(keysOf(LANES));
+    const lane = this.pickType(keysOf(LANES));
     const size = Math.max(LANES[lane], this.pick([4, 8, 8, 16, 16, 16, 32]));
     const value = (): string => (lane in FLOATS ? this.fraction() : `(${lane})${this.bits()}`);
     const values = Array.from({ length: size / LANES[lane] }, value);
