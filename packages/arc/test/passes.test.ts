@@ -6,17 +6,12 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { printModule } from "@wyrm/ir-text";
-import { runTool, testWithTools } from "@wyrm/testing";
+import { expectSuccess, testWithTools } from "@wyrm/testing";
 import { expect } from "vitest";
 import { execute, optimize } from "./programs.ts";
 
 const folder = new URL("passes/", import.meta.url);
 const test = testWithTools("FileCheck-22", "llvm-as-22", "lli-22");
-
-function expectSuccess(tool, args, input) {
-  const { status, stderr } = runTool(tool, args, input);
-  expect({ tool, status, stderr }).toEqual({ tool, status: 0, stderr: "" });
-}
 
 for (const name of readdirSync(folder, { recursive: true }).filter((file) => file.endsWith(".ll"))) {
   const path = fileURLToPath(new URL(name, folder));

@@ -6,17 +6,12 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { parseModule, printModule } from "@wyrm/ir-text";
-import { runTool, testWithTools } from "@wyrm/testing";
+import { expectSuccess, testWithTools } from "@wyrm/testing";
 import { expect } from "vitest";
 import { exportStock, parsePipeline, runPipeline } from "../src/index.ts";
 
 const folder = new URL("passes/", import.meta.url);
 const test = testWithTools("FileCheck-22", "llvm-as-22", "lli-22");
-
-function expectSuccess(tool, args, input) {
-  const { status, stderr } = runTool(tool, args, input);
-  expect({ tool, status, stderr }).toEqual({ tool, status: 0, stderr: "" });
-}
 
 function forLlvm(module) {
   exportStock(module);

@@ -1,5 +1,5 @@
 /** Writes annotations that are true of one run of a program: often the strongest, and anything of what never ran. */
-import type { Random } from "@wyrm/random-ir";
+import type { Dice } from "@wyrm/random-ir";
 import type { Footprint, Leaves, Observed } from "./machine.ts";
 
 /** Two ways to divide the same memory, and the reserved root. */
@@ -9,7 +9,7 @@ const [FIRST, SECOND] = [
 ] as const;
 const RESERVED = ["rc/strong", "rc/weak"];
 
-export function randomLeaves(random: Random): Leaves {
+export function randomLeaves(random: Dice): Leaves {
   if (random.oneIn(8)) return [random.pick(RESERVED)];
   return [random.pick(FIRST), random.pick([SECOND[0], SECOND[2]])];
 }
@@ -44,7 +44,7 @@ function commonPrefixOf(paths: readonly string[]): string {
 }
 
 export interface AnnotatorOptions {
-  readonly random: Random;
+  readonly random: Dice;
   readonly nodes: Nodes;
   /** The kind of false annotation to plant, and at which of the places that could take one. */
   readonly lie: { readonly kind: Lie; readonly place: number } | null;
@@ -53,7 +53,7 @@ export interface AnnotatorOptions {
 export class Annotator {
   /** How many places could have taken the lie. */
   chances = 0;
-  private readonly random: Random;
+  private readonly random: Dice;
   private readonly nodes: Nodes;
   private readonly lie: AnnotatorOptions["lie"];
   private readonly tags = new Map<Footprint, string | null>();

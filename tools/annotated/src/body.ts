@@ -1,5 +1,5 @@
 /** Makes a random function twice over: as lines of IR, and as steps for the machine. */
-import type { Random } from "@wyrm/random-ir";
+import type { Dice } from "@wyrm/random-ir";
 import { type Annotator, randomLeaves } from "./annotator.ts";
 import { Footprint, Frame, isNaNBits, type Machine, Observed, type Pointer, Undefined } from "./machine.ts";
 
@@ -13,7 +13,7 @@ type Step = (frame: Frame) => void;
 
 /** What the functions of one program share. */
 export interface Surroundings {
-  readonly random: Random;
+  readonly random: Dice;
   readonly machine: Machine;
   /** By name: arrays of numbers. */
   readonly arrays: ReadonlyMap<string, Pointer>;
@@ -46,7 +46,7 @@ export class RandomFunction {
   private readonly loads: Footprint[] = [];
   private readonly stores: Footprint[] = [];
   private readonly around: Surroundings;
-  private readonly random: Random;
+  private readonly random: Dice;
   private readonly callees: readonly RandomFunction[];
   private readonly style: readonly [linkage: string, attributes: string];
   private readonly footprint = new Footprint();

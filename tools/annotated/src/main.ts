@@ -1,15 +1,11 @@
-import { InvalidArgumentError, Option, program } from "commander";
+import { wholeNumber } from "@wyrm/testing/arguments";
+import { Option, program } from "commander";
 import { LIES, type Lie } from "./annotator.ts";
 import { check, ROUTES, type Route } from "./check.ts";
 import { moduleText, programFor } from "./programs.ts";
 
 /** Programs to a module. */
 const BATCH = 250;
-
-function wholeNumber(text: string): number {
-  if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError("Expected a whole number.");
-  return Number(text);
-}
 
 program
   .name("annotated")

@@ -1,14 +1,11 @@
 /** Random programs, many to a module. Each prints one number, which depends on all that it has read and written. */
-import { Module } from "@wyrm/ir-core";
-import { Random } from "@wyrm/random-ir";
+import { Dice } from "@wyrm/random-ir";
 import { Annotator, type Lie, Nodes, randomLeaves } from "./annotator.ts";
 import { CELLS, RandomFunction, SLOTS } from "./body.ts";
 import { Machine, type Pointer, Undefined } from "./machine.ts";
 
 const ARRAYS = 5;
 const NULL: Pointer = { region: null, offset: 0, basedOn: [] };
-/** `Random` wants one, but only numbers are drawn. */
-const UNUSED_MODULE = new Module();
 
 const SHARED = `declare i32 @dprintf(i32, ptr, ...)
 declare void @llvm.memmove.p0.p0.i64(ptr writeonly captures(none), ptr readonly captures(none), i64, i1) #0
@@ -41,7 +38,7 @@ export class Program {
   private readonly functions: RandomFunction[] = [];
   private readonly rest: string[] = [];
 
-  constructor(seed: number, random: Random) {
+  constructor(seed: number, random: Dice) {
     this.seed = seed;
     const global = (name: string): string => `@p${seed}.${name}`;
     const arrayOf = (cells: (number | Pointer)[], cellSize: number): Pointer => ({
@@ -106,7 +103,7 @@ export class Program {
 
 export function programFor(seed: number): Program {
   // A generator's states are evenly spaced, so its start must be scrambled too.
-  const random = new Random(new Random(seed, UNUSED_MODULE).below(2 ** 31), UNUSED_MODULE);
+  const random = new Dice(new Dice(seed).below(2 ** 31));
   for (;;) {
     try {
       return new Program(seed, random);
@@ -119,7 +116,7 @@ export function programFor(seed: number): Program {
 /** Plants one lie, if the program has a place for it. */
 function annotatedText(program: Program, nodes: Nodes, kind: Lie | null): string {
   const annotator = (place: number): Annotator =>
-    new Annotator({ random: new Random(~program.seed, UNUSED_MODULE), nodes, lie: kind && { kind, place } });
+    new Annotator({ random: new Dice(~program.seed), nodes, lie: kind && { kind, place } });
   const honest = annotator(-1);
   const text = program.text(honest);
   return honest.chances === 0 ? text : program.text(annotator(program.seed % honest.chances));

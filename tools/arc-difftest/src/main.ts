@@ -2,19 +2,15 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { arcPasses } from "@wyrm/arc";
+import { wholeNumber } from "@wyrm/testing/arguments";
 import { parsePipeline } from "@wyrm/transforms";
-import { InvalidArgumentError, Option, program } from "commander";
+import { Option, program } from "commander";
 import { type BuildName, buildNames, compare } from "./difftest.ts";
 import { randomPrograms } from "./generator/program.ts";
 import { Toolchain } from "./toolchain.ts";
 
 /** Programs to a module and a process. */
 const BATCH = 250;
-
-function wholeNumber(text: string): number {
-  if (/^\d+$/.test(text)) return Number(text);
-  throw new InvalidArgumentError("Expected a whole number.");
-}
 
 program
   .name("arc-difftest")

@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { Argument, InvalidArgumentError, program } from "commander";
+import { wholeNumber } from "@wyrm/testing/arguments";
+import { Argument, program } from "commander";
 import { type Format, isLikeLlvm } from "./protocol.ts";
 import { fuzz } from "./supervisor.ts";
 
@@ -12,11 +13,6 @@ interface Flags {
 }
 
 const DETAIL_LINES = 5;
-
-function wholeNumber(text: string): number {
-  if (!/^\d+$/.test(text)) throw new InvalidArgumentError("Expected a whole number.");
-  return Number(text);
-}
 
 async function run(format: Format, { count, seed, seeds, out }: Flags): Promise<void> {
   const { accepted, refused, failures } = await fuzz({ format, count, seed, seedFolders: seeds });

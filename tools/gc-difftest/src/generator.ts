@@ -2,8 +2,7 @@
  * Random programs over objects of two pointers and three words. A seed gives the same program under each lowering.
  * Whatever is read goes into `@trace`, so that a wrong pointer shows even if an exception ends the program.
  */
-import { Module } from "@wyrm/ir-core";
-import { Random } from "@wyrm/random-ir";
+import { Dice } from "@wyrm/random-ir";
 import { Body, type Cursor, type Lowering, referenceTypeOf, type Variable } from "./body.ts";
 
 const POINTERS = [8, 16];
@@ -17,14 +16,14 @@ type Handling = "typed" | "ignored" | "token";
 
 class FunctionWriter {
   readonly b: Body;
-  private readonly random: Random;
+  private readonly random: Dice;
   private readonly handling: Handling;
   private readonly callee: string | null;
   private readonly objects: Variable[];
   private readonly cursors: Cursor[];
   private readonly distance: number;
 
-  constructor(random: Random, lowering: Lowering, handling: Handling, callee: string | null) {
+  constructor(random: Dice, lowering: Lowering, handling: Handling, callee: string | null) {
     const b = new Body(lowering);
     this.b = b;
     this.random = random;
@@ -217,7 +216,7 @@ class FunctionWriter {
 }
 
 function randomProgram(seed: number, lowering: Lowering): string {
-  const random = new Random(seed, new Module());
+  const random = new Dice(seed);
   const handling = random.pick<Handling>(["typed", "typed", "ignored", "token"]);
   const ref = referenceTypeOf(lowering);
   const names = random.oneIn(3) ? [`@inner${seed}`, `@p${seed}`] : [`@p${seed}`];

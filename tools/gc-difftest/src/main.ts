@@ -1,7 +1,8 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { InvalidArgumentError, Option, program } from "commander";
+import { wholeNumber } from "@wyrm/testing/arguments";
+import { Option, program } from "commander";
 import type { Lowering } from "./body.ts";
 import { buildNames, compare } from "./difftest.ts";
 import { randomPrograms } from "./generator.ts";
@@ -10,16 +11,11 @@ import { Toolchain } from "./toolchain.ts";
 /** Programs to a module and a process. */
 const BATCH = 250;
 
-function count(text: string): number {
-  if (!/^\d+$/.test(text)) throw new InvalidArgumentError("Expected a whole number.");
-  return Number(text);
-}
-
 const options = program
   .name("gc-difftest")
   .description("Checks random programs under a collector that moves everything at every allocation.")
-  .option("--count <programs>", "how many to compare", count, BATCH)
-  .option("--seed <number>", "the first seed", count, 1)
+  .option("--count <programs>", "how many to compare", wholeNumber, BATCH)
+  .option("--seed <number>", "the first seed", wholeNumber, 1)
   .addOption(new Option("--builds <names...>", "which to compare with the reference").choices(buildNames))
   .addOption(new Option("--print <lowering>", "only print the programs").choices(["statepoints", "shadow-stack"]))
   .parse()

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { compileToObject } from "@wyrm/codegen/x86-64";
 import type { Module } from "@wyrm/ir-core";
 import { printModule } from "@wyrm/ir-text";
-import { toolBytes } from "@wyrm/testing";
+import { toolBytes } from "@wyrm/testing/commands";
 
 const ROOT = join(import.meta.dirname, "../../..");
 const TIME_LIMIT_MS = 120_000;

@@ -1,2 +1,3 @@
+export { Dice } from "./dice.ts";
 export { Random } from "./random.ts";
 export { randomModule } from "./random-module.ts";

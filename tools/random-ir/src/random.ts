@@ -1,4 +1,4 @@
-/** Seeded choices of numbers, names, types and constants. */
+/** Seeded choices of names, types and constants. */
 import {
   type ArrayType,
   type Constant,
@@ -17,46 +17,16 @@ import {
   undefOf,
   zeroOf,
 } from "@wyrm/ir-core";
+import { Dice } from "./dice.ts";
 
 const NAMES = ["", "", "", "x", "x", "x1", "sum", "a.b", "-", "7up", "two words", 'say "\\"', "naïve", "$"];
 
-export class Random {
+export class Random extends Dice {
   readonly module: Module;
-  private state: number;
 
   constructor(seed: number, module: Module) {
+    super(seed);
     this.module = module;
-    this.state = seed;
-  }
-
-  /** A whole number from 0 up to `limit`. */
-  below(limit: number): number {
-    this.state = (this.state + 0x9e3779b9) | 0;
-    let mixed = Math.imul(this.state ^ (this.state >>> 16), 0x21f0aaad);
-    mixed = Math.imul(mixed ^ (mixed >>> 15), 0x735a2d97);
-    return ((mixed ^ (mixed >>> 15)) >>> 0) % limit;
-  }
-
-  oneIn(odds: number): boolean {
-    return this.below(odds) === 0;
-  }
-
-  pick<const T>(choices: readonly T[]): T {
-    return choices[this.below(choices.length)]!;
-  }
-
-  subset<const T>(choices: readonly T[]): T[] {
-    return choices.filter(() => this.oneIn(2));
-  }
-
-  list<T>(least: number, most: number, make: (index: number) => T): T[] {
-    return Array.from({ length: least + this.below(most - least + 1) }, (_, index) => make(index));
-  }
-
-  bits(count: number): bigint {
-    let bits = 0n;
-    for (let made = 0; made < count; made += 16) bits = (bits << 16n) | BigInt(this.below(1 << 16));
-    return BigInt.asUintN(count, bits);
   }
 
   /** Often empty or taken already, and sometimes not UTF-8. */

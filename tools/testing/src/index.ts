@@ -1,3 +1,3 @@
 export { runTool, type ToolResult, toolBytes, toolText } from "./commands.ts";
-export { testWithTools } from "./oracle.ts";
+export { expectSuccess, testWithTools } from "./oracle.ts";
 export { testReadme } from "./readme.ts";

@@ -1,5 +1,6 @@
-import { type TestAPI, test } from "vitest";
+import { expect, type TestAPI, test } from "vitest";
 import which from "which";
+import { runTool } from "./commands.ts";
 
 /**
  * vitest's `test`, for tests that need the named tools, such as `llvm-as-22`. Where one is not on PATH they are skipped
@@ -20,4 +21,10 @@ export function testWithTools(...tools: string[]): TestAPI {
       { auto: true },
     ],
   });
+}
+
+/** Runs a tool, which must end well and complain of nothing. */
+export function expectSuccess(tool: string, args: readonly string[], input: string | Uint8Array): void {
+  const { status, stderr } = runTool(tool, args, input);
+  expect({ tool, status, stderr }).toEqual({ tool, status: 0, stderr: "" });
 }

@@ -1,5 +1,5 @@
 /** A function being written: its text, and the references that are alive where the writing stands. */
-import type { Random } from "@wyrm/random-ir";
+import type { Dice } from "@wyrm/random-ir";
 import { type Field, type Hold, layout, type Program, type Ref, type Sort, type Strong } from "./model.ts";
 
 interface Block {
@@ -38,7 +38,7 @@ export function isBound({ hold, lenders }: Ref): boolean {
 
 export class Body {
   readonly program: Program;
-  readonly random: Random;
+  readonly random: Dice;
   path: Path;
   /** What an enclosing loop or thread needs to stay as it is. */
   pinned: ReadonlySet<Ref> = new Set();

@@ -1,5 +1,5 @@
 /** The little language that the programs are written in, and what is decided once for each program. */
-import type { Random } from "@wyrm/random-ir";
+import type { Dice } from "@wyrm/random-ir";
 
 /** A node prints when it is dropped, and may be weakly referenced. The others are quiet, and a leaf has no `drop`. */
 export type Sort = "node" | "quiet" | "leaf";
@@ -67,7 +67,7 @@ export interface Signature {
 export type Form = "ownership" | "plain" | "both";
 
 export interface Program {
-  readonly random: Random;
+  readonly random: Dice;
   /** Starts the name of each of its globals. */
   readonly prefix: string;
   readonly form: Form;

@@ -1,6 +1,5 @@
 /** Random programs that count references correctly, as IR text. One seed always gives the same program. */
-import { Module } from "@wyrm/ir-core";
-import { Random } from "@wyrm/random-ir";
+import { Dice } from "@wyrm/random-ir";
 import { type Form, fieldsOf, layout, type Program, type Signature } from "./model.ts";
 import { allocate, nodeSlotOf, SANITIZED } from "./objects.ts";
 import { choices } from "./statements.ts";
@@ -8,7 +7,7 @@ import { Writer } from "./writer.ts";
 
 const forms: readonly Form[] = ["ownership", "plain", "both"];
 
-function programText(seed: number, random: Random): string {
+function programText(seed: number, random: Dice): string {
   const program: Program = {
     random,
     prefix: `p${seed}`,
@@ -83,9 +82,8 @@ export function moduleOf(seeds: readonly number[], texts: readonly string[]): st
 
 /** A module with one program for each seed. */
 export function randomPrograms(seeds: readonly number[]): string {
-  const scratch = new Module();
   return moduleOf(
     seeds,
-    seeds.map((seed) => programText(seed, new Random(seed, scratch))),
+    seeds.map((seed) => programText(seed, new Dice(seed))),
   );
 }
