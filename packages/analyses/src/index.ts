@@ -28,6 +28,7 @@ export {
   memorySsa,
 } from "./memory/memory-ssa.ts";
 export { type AliasResult, type AliasRule, addAliasRule } from "./memory/rule.ts";
+export { type Pointees, pointees } from "./pointees/pointees.ts";
 export { type ConstantOffset, constantOffsetOf, underlyingObjectOf } from "./values/addresses.ts";
 export { knownAlignOf } from "./values/alignment.ts";
 export { factsOf, factsOfParameter, type ValueFacts } from "./values/facts.ts";

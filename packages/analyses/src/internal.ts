@@ -19,6 +19,7 @@ export { capturesOf, passesPointerOn } from "./memory/captures.ts";
 export { mayCover } from "./memory/heaps.ts";
 export { isAlloca, isIdentifiedObject, isLocalObject, objectsOf } from "./memory/objects.ts";
 export { claimsConstantMemory, generalTagsOf } from "./memory/tbaa.ts";
+export { InferredTypes } from "./pointees/pointees.ts";
 export {
   fixedSizeOf,
   type Gep,

@@ -1,6 +1,7 @@
 import { IrError, type Module, type Release } from "@wyrm/ir-core";
 import { CURRENT_RELEASE } from "@wyrm/ir-core/internal";
 import { DowngradeRun } from "./downgrade-run.ts";
+import { typePointers } from "./pointers/index.ts";
 import type { DowngradeListener } from "./rule.ts";
 
 const OLDEST_TARGET: Release = 7;
@@ -13,7 +14,7 @@ export interface DowngradeOptions {
   readonly listener?: DowngradeListener;
 }
 
-const stages: readonly ((run: DowngradeRun) => void)[] = [];
+const stages: readonly ((run: DowngradeRun) => void)[] = [typePointers];
 
 /**
  * Changes a current, verified module, in place, into one that holds only what an older release has. Print or write it

@@ -115,7 +115,7 @@ export { fieldValuesFor, firstWithField, OLD_MAIN_SUBPROGRAM_FLAG } from "./rele
 export { checkTarget, Eras, eras, FIRST_WITH_OPAQUE_POINTERS, OLDEST_TARGET } from "./releases/eras.ts";
 export { refuseForeign } from "./releases/refuse-foreign.ts";
 export { escapeBytes, quoteName, quoteString } from "./text-bytes.ts";
-export { headOf, mapParts, memberTypeOf, partsOf, shapedLike } from "./types/type-queries.ts";
+export { headOf, isSmallType, mapParts, memberTypeOf, partsOf, shapedLike } from "./types/type-queries.ts";
 export { structBodyText, typeText } from "./types/type-text.ts";
 export * from "./verifier/internal-exports.ts";
 export { writable } from "./writable.ts";

@@ -1,1 +1,2 @@
 export { uniqueLocalNames } from "./local-names.ts";
+export { statedPointeeOf } from "./pointee-hints.ts";

@@ -14,6 +14,11 @@ export function setPointee(pointer: Value, type: Type | null): void {
   statedHints.set(pointer, type);
 }
 
+/** The hint that was set for a pointer, if any. */
+export function statedPointeeOf(pointer: Value): Type | null {
+  return statedHints.get(pointer) ?? null;
+}
+
 export function pointeeOf(pointer: Value): Type | null {
   const stated = statedHints.get(pointer);
   if (stated !== undefined) return stated;

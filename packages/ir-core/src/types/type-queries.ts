@@ -64,6 +64,11 @@ export function mapParts(type: Type, map: (part: Type) => Type): Type {
   }
 }
 
+/** Whether a type, spelled out, is short enough to read. Named structs count as one part. */
+export function isSmallType(type: Type): boolean {
+  return type.depth <= 16 && type.partCount <= 512;
+}
+
 /** What tells a type from others with the same parts. */
 export function headOf(type: Type): string {
   switch (type.kind) {
