@@ -126,6 +126,11 @@ function lower(fn: IrFunction, marks: readonly Instruction[]): void {
   }
 }
 
+/** On WebAssembly only Emscripten has landing pads. */
+function lacksExceptions({ targetTriple }: Module): boolean {
+  return targetTriple.startsWith("wasm") && !targetTriple.includes("emscripten");
+}
+
 /** Afterwards an exception leaves the function only by a `resume`. */
 function catchEveryException(fn: IrFunction): void {
   const { module } = fn;
@@ -146,7 +151,7 @@ function catchEveryException(fn: IrFunction): void {
   }
   if (fn.attributes.fn.has("nounwind")) return;
   for (const pad of pads) resumeWhatItMisses(pad);
-  if (calls.length === 0) return;
+  if (calls.length === 0 || (pads.length === 0 && lacksExceptions(module))) return;
   fn.personality ??=
     module.getGlobal(PERSONALITY) ?? module.addFunction(PERSONALITY, context.functionType(context.i32, [], true));
   const builder = new Builder(module).moveTo(fn.addBlock("gc.cleanup"));
