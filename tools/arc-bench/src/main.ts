@@ -1,12 +1,17 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { printModule } from "@wyrm/ir-text";
+import { toolText } from "@wyrm/testing/commands";
 import { Argument, Command, Option } from "commander";
 import { markdownTable } from "markdown-table";
+import { twinOf } from "./builds.ts";
 import { countsAroundOptimizing } from "./counts.ts";
-import { type Benchmark, benchmarkModule, benchmarks, forms, targets } from "./index.ts";
+import { type Benchmark, benchmarkModule, benchmarks, forms, sizes, targets } from "./index.ts";
 import { scalingOf, shapes } from "./scaling.ts";
 import { timesOf } from "./times.ts";
+import { builds, runInWasm, singleThreaded } from "./wasm.ts";
+
+const CHECKED_SIZE = 2;
 
 const mean = (values: number[]): number => values.reduce((sum, value) => sum + value) / values.length;
 const geometricMean = (values: number[]): number => Math.exp(mean(values.map(Math.log)));
@@ -40,6 +45,22 @@ function printTimes(names: Benchmark[], { runs, recycling }: { runs: string; rec
   console.log(markdownTable([heading, ...rows.map(({ cells }) => cells), ["Geometric mean", "", "", ...means]]));
 }
 
+async function printWasm(names: Benchmark[]): Promise<void> {
+  const rows = [["", "Form", "Build", "Size", "Allocations", "Leaked", "Prints as its twin"]];
+  for (const name of names) {
+    for (const build of builds) {
+      const size = build === "checking" ? CHECKED_SIZE : sizes[name];
+      const expected = toolText(twinOf(name, "manual", size), []);
+      for (const form of forms) {
+        const { output, allocations, leaked } = await runInWasm(benchmarkModule(name, form, size, "wasm32"), build);
+        rows.push([name, form, build, `${size}`, `${allocations}`, `${leaked}`, output === expected ? "yes" : "NO"]);
+        if (leaked !== 0 || output !== expected) process.exitCode = 1;
+      }
+    }
+  }
+  console.log(markdownTable(rows));
+}
+
 function printScaling({ count }: { count: string }): void {
   const rows = forms.flatMap((form) =>
     shapes.map((shape) => {
@@ -68,17 +89,18 @@ function emit(names: Benchmark[], options: { outDir: string; size?: string; targ
 }
 
 const program = new Command("arc-bench");
-const command = (name: string, description: string): Command =>
+const command = (name: string, description: string, names: Benchmark[] = benchmarks): Command =>
   program
     .command(name)
     .description(description)
-    .addArgument(new Argument("[benchmarks...]").choices(benchmarks).default(benchmarks));
+    .addArgument(new Argument("[benchmarks...]").choices(names).default(names));
 
 command("counts", "count the operations executed before and after rc-opt").action(printCounts);
 command("times", "time the optimised programs beside their twins")
   .option("--runs <n>", "how many runs to take the best of", "3")
   .option("--no-recycling", "have the runtime call malloc and free for every object")
   .action(printTimes);
+command("wasm", "run the programs as WebAssembly, and count leaks", singleThreaded).action(printWasm);
 command("emit", "write the front end's IR")
   .requiredOption("--out-dir <folder>")
   .option("--size <n>", "how much work each program does (default: as when timed)")
@@ -89,4 +111,4 @@ program
   .description("time rc-opt on some code and on ten times as much")
   .option("--count <n>", "the size of the smaller input, in some thousands of instructions", "2")
   .action(printScaling);
-program.parse();
+await program.parseAsync();
