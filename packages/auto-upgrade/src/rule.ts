@@ -25,6 +25,8 @@ export interface Upgrade {
   readonly module: Module;
   /** Make LLVM's own choices, even where they change the meaning or leave useless code. */
   readonly likeLlvm: boolean;
+  /** False for a rule that is left out, as those of later releases are when a source is migrated. */
+  applies(rule: Rule): boolean;
   /** Tells the listener that a rule changed something. */
   applied(rule: Rule, sourceOffset: number): void;
   /** Tells the listener that something was lost. `what` is a short noun phrase. The user is warned if it `matters`. */

@@ -51,11 +51,14 @@ const stages: readonly ((run: UpgradeRun) => void)[] = [
  * the input stays wrong. Throws an `IrError` if the meaning cannot be kept, and the module is then of no further use.
  */
 export function upgradeModule(module: Module, options: UpgradeOptions = {}): void {
-  const run = new UpgradeRun(module, options.likeLlvm ?? false, options.listener ?? {});
+  runStages(new UpgradeRun(module, options.likeLlvm ?? false, options.listener ?? {}));
+}
+
+export function runStages(run: UpgradeRun): void {
   try {
     for (const stage of stages) stage(run);
   } catch (error) {
-    throw placed(error, () => module.origin.locate(run.currentOffset));
+    throw placed(error, () => run.module.origin.locate(run.currentOffset));
   }
 }
 

@@ -14,6 +14,13 @@ import type { Rule, Upgrade, UpgradeListener } from "./rule.ts";
 /** The calls of each intrinsic. */
 export type CallIndex = Map<Value, AnyCallInstruction[]>;
 
+/** Narrows an upgrade. Only the rules of LLVM 16 and later, and those that a reader implies, can be left out. */
+export interface Selection {
+  applies(rule: Rule): boolean;
+  /** Asked of each instruction that may have become useless. */
+  removesCast(cast: Instruction): boolean;
+}
+
 /** An `Upgrade`, with what the main walk leaves for later stages so that they need no walk of their own. */
 export class UpgradeRun implements Upgrade {
   readonly module: Module;
@@ -30,13 +37,19 @@ export class UpgradeRun implements Upgrade {
   calls: CallIndex | null = null;
   /** Where an error that has no position of its own is reported. */
   currentOffset = -1;
+  readonly selection: Selection | null;
   private readonly listener: UpgradeListener;
 
-  constructor(module: Module, likeLlvm: boolean, listener: UpgradeListener) {
+  constructor(module: Module, likeLlvm: boolean, listener: UpgradeListener, selection: Selection | null = null) {
     this.module = module;
     this.likeLlvm = likeLlvm;
     this.oldLayout = module.dataLayout;
     this.listener = listener;
+    this.selection = selection;
+  }
+
+  applies(rule: Rule): boolean {
+    return this.selection?.applies(rule) ?? true;
   }
 
   applied(rule: Rule, sourceOffset: number): void {

@@ -136,7 +136,9 @@ class Walk {
     this.blocks(entry);
     if (this.hasCompoundConstants) this.run.constantUsers.add(fn);
     if (this.casts.length > 0) {
-      removeUselessCasts(this.run, fn, this.casts);
+      const { run, casts } = this;
+      const { selection } = run;
+      removeUselessCasts(run, fn, selection ? casts.filter((cast) => selection.removesCast(cast.instruction)) : casts);
       this.casts = [];
     }
     if (this.replaced.length > 0) {

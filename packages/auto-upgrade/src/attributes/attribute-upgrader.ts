@@ -154,6 +154,7 @@ export class AttributeUpgrader {
     let set = old;
     const rules: Rule[] = [];
     for (const { rule, respell } of respellings) {
+      if (!this.run.applies(rule)) continue;
       const before = set;
       set = respell(before);
       if (set !== before) rules.push(rule);

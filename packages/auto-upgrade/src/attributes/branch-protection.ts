@@ -1,5 +1,5 @@
 import { type AttributeSet, type ConstantInt, constantInt, type Module, stringAttribute } from "@wyrm/ir-core";
-import { targetOf } from "../layout/target.ts";
+import { targetOf } from "@wyrm/ir-core/internal";
 import type { Rule, Upgrade } from "../rule.ts";
 import { withoutStrings } from "./spellings.ts";
 
@@ -25,7 +25,7 @@ const MINIMUM = 8;
 export function copyBranchProtection(upgrade: Upgrade): void {
   const { module } = upgrade;
   const { family } = targetOf(module.targetTriple);
-  if (family !== "arm" && family !== "aarch64") return;
+  if ((family !== "arm" && family !== "aarch64") || !upgrade.applies(branchProtection)) return;
   const flags = protectionFlagsOf(module);
   if (flags.some(({ value }) => value.compact === COPIED)) return;
   const enabled = new Set(flags.filter(({ value }) => value.compact === ON).map(({ name }) => name));

@@ -35,7 +35,7 @@ export function upgradeFunctionMarkers(upgrade: Upgrade, fn: IrFunction): void {
   if (set.isEmpty) return;
   const take = (name: string, rule: Rule): string | undefined => {
     const value = set.getString(name);
-    if (value === undefined) return undefined;
+    if (value === undefined || !upgrade.applies(rule)) return undefined;
     set = withoutStrings(set, name);
     upgrade.applied(rule, fn.sourceOffset);
     return value;

@@ -14,9 +14,9 @@ export class Folder {
   /** That of whatever holds the constant at hand. */
   sourceOffset = -1;
   /** The first expression in a constant that LLVM 22 lacks. */
-  readonly findRemoved = expressionSearch(isRemoved);
-  /** Folds without the data layout. Removed expressions that depend on an address or a size remain. */
-  readonly fold = constantMapper((constant, operands) => this.foldPart(rebuildConstant(constant, operands)));
+  readonly findRemoved = expressionSearch((expression) => this.isRemoved(expression));
+  private readonly findOutdated = expressionSearch((part) => this.isRemoved(part) || this.hasMarkedIndex(part));
+  private readonly foldWhole = constantMapper((part, operands) => this.foldPart(rebuildConstant(part, operands)));
   private readonly upgrade: Upgrade;
   private readonly restate: (constant: Constant) => Constant;
   private restateForOtherTarget: ((constant: Constant) => Constant) | null = null;
@@ -29,14 +29,28 @@ export class Folder {
     this.expandsEagerly = upgrade.likeLlvm && upgrade.module.origin.format === "bitcode";
   }
 
+  /** Folds without the data layout. Removed expressions that depend on an address or a size remain. */
+  fold(constant: Constant): Constant {
+    const isNeeded = this.upgrade.applies(foldedConstants) || this.findOutdated(constant) !== null;
+    return isNeeded ? this.foldWhole(constant) : constant;
+  }
+
+  private isRemoved(expression: ConstantExpression): boolean {
+    return isRemoved(expression) && this.upgrade.applies(removalOf(expression.opcode));
+  }
+
+  private hasMarkedIndex(expression: ConstantExpression): boolean {
+    return expression.inRangeIndex !== null && this.upgrade.applies(inRangeIndex);
+  }
+
   private foldPart(part: Constant): Constant {
     if (part.kind !== "expression") return part;
     const { upgrade, sourceOffset } = this;
     const problem = expressionProblem(part);
     if (problem !== null) upgrade.refuse("invalid", problem, sourceOffset);
-    const expression = part.inRangeIndex === null ? part : this.withByteRange(part);
+    const expression = this.hasMarkedIndex(part) ? this.withByteRange(part) : part;
     const { opcode, type, operands } = expression;
-    if (isRemoved(expression)) upgrade.applied(removalOf(opcode), sourceOffset);
+    if (this.isRemoved(expression)) upgrade.applied(removalOf(opcode), sourceOffset);
     const holdsRemoved = this.findRemoved(expression) !== null;
     if (holdsRemoved && this.expandsEagerly) return expression;
     const folded = foldOperation(opcode, type, operands, expression) ?? expression;

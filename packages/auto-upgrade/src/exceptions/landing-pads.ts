@@ -21,10 +21,8 @@ import {
   type Value,
   zeroOf,
 } from "@wyrm/ir-core";
-import { createInstruction } from "@wyrm/ir-core/internal";
+import { createInstruction, emitBefore, replaceInstruction, targetOf } from "@wyrm/ir-core/internal";
 import { mayPredate } from "../era.ts";
-import { emitBefore, replaceInstruction } from "../instructions/emit.ts";
-import { targetOf } from "../layout/target.ts";
 import type { Rule } from "../rule.ts";
 import type { UpgradeRun } from "../upgrade-run.ts";
 import { UnwindRuntime } from "./runtime.ts";

@@ -1,7 +1,7 @@
 /** Linkages, visibilities, comdats and sections that later releases spell differently or refuse. */
 import type { GlobalValue, GlobalVariable, IrFunction } from "@wyrm/ir-core";
+import { targetOf } from "@wyrm/ir-core/internal";
 import { mayPredate, seemsToPredate } from "../era.ts";
-import { targetOf } from "../layout/target.ts";
 import type { Rule, Upgrade } from "../rule.ts";
 
 const privateLinkages: Rule = {
@@ -125,7 +125,8 @@ function upgradeVisibility(upgrade: Upgrade, global: GlobalValue): void {
     upgrade.applied(localVisibility, sourceOffset);
   }
   const isTooHidden = visibility === "hidden" || (visibility === "protected" && global.dllStorage === "dllimport");
-  if (global.dllStorage !== null && (hasLocalLinkage || isTooHidden) && mayPredate(module, dllStorage.release)) {
+  const isMisfit = global.dllStorage !== null && (hasLocalLinkage || isTooHidden);
+  if (isMisfit && upgrade.applies(dllStorage) && mayPredate(module, dllStorage.release)) {
     if (hasLocalLinkage) global.dllStorage = null;
     else global.visibility = "default";
     upgrade.applied(dllStorage, sourceOffset);

@@ -6,11 +6,10 @@ import {
   scalarTypeOf,
   type Type,
 } from "@wyrm/ir-core";
-import { shapedLike } from "@wyrm/ir-core/internal";
+import { emitBefore, replaceInstruction, shapedLike } from "@wyrm/ir-core/internal";
 import { seemsToPredate } from "../era.ts";
 import type { Rule, Upgrade } from "../rule.ts";
 import type { UpgradeRun } from "../upgrade-run.ts";
-import { emitBefore, replaceInstruction } from "./emit.ts";
 
 export const addressSpaceCasts: Rule = {
   id: "address-space-bitcast",

@@ -1,4 +1,4 @@
-import type { Type } from "@wyrm/ir-core";
+import type { DataLayout, Type } from "@wyrm/ir-core";
 import { isSized, type RawInstruction } from "@wyrm/ir-core/internal";
 import type { Rule } from "../rule.ts";
 import type { UpgradeRun } from "../upgrade-run.ts";
@@ -18,16 +18,18 @@ export function alignmentFiller(run: UpgradeRun): (instruction: RawInstruction, 
   const usesNewLayout = run.likeLlvm && (origin.format === "bitcode" || origin.latest <= 12);
   const layout = usesNewLayout ? dataLayout : run.oldLayout;
   return (instruction, accessed) => {
-    const { opcode } = instruction;
-    if (!isSized(accessed)) return;
-    if (opcode === "alloca") instruction.align = layout.preferredAlign(accessed);
-    else if (opcode === "cmpxchg" || opcode === "atomicrmw")
-      instruction.align = naturalAlign(layout.storeSize(accessed));
-    // An atomic load or store never could leave its alignment out.
-    else if (instruction.ordering === null) instruction.align = layout.abiAlign(accessed);
-    else return;
-    run.applied(explicitAlignments, instruction.sourceOffset);
+    instruction.align = impliedAlignment(instruction, accessed, layout);
+    if (instruction.align !== 0) run.applied(explicitAlignments, instruction.sourceOffset);
   };
+}
+
+/** What an instruction without `align` means, or 0 if it must have one. */
+export function impliedAlignment({ opcode, ordering }: RawInstruction, accessed: Type, layout: DataLayout): number {
+  if (!isSized(accessed)) return 0;
+  if (opcode === "alloca") return layout.preferredAlign(accessed);
+  if (opcode === "cmpxchg" || opcode === "atomicrmw") return naturalAlign(layout.storeSize(accessed));
+  // An atomic load or store never could leave its alignment out.
+  return ordering === null ? layout.abiAlign(accessed) : 0;
 }
 
 function naturalAlign(size: number): number {

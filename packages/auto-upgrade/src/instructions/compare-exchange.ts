@@ -1,7 +1,6 @@
 import type { CompareExchangeInstruction, Instruction } from "@wyrm/ir-core";
-import { rawInstruction } from "@wyrm/ir-core/internal";
+import { emitBefore, rawInstruction, replaceInstruction } from "@wyrm/ir-core/internal";
 import type { Rule, Upgrade } from "../rule.ts";
-import { emitBefore, replaceInstruction } from "./emit.ts";
 
 export const failureOrdering: Rule = {
   id: "cmpxchg-failure-ordering",

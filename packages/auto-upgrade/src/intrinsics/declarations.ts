@@ -66,7 +66,7 @@ export function refreshAttributes(upgrade: Upgrade, fn: IrFunction): void {
 }
 
 /** Returns the declaration that has the name now, which is another if the two were merged. */
-export function renameTargetIntrinsic(upgrade: Upgrade, fn: IrFunction): IrFunction {
+export function renameBySpelling(upgrade: Upgrade, fn: IrFunction): IrFunction {
   const name = withOpaqueSuffixes(fn.name);
   const holder = upgrade.module.getGlobal(name);
   if (holder === null) {

@@ -17,7 +17,7 @@ import {
   needsRedeclaring,
   redeclare,
   refreshAttributes,
-  renameTargetIntrinsic,
+  renameBySpelling,
   updateMetadata,
 } from "./declarations.ts";
 import { type Adjustment, forEachCall, type Rewrite } from "./editing.ts";
@@ -73,10 +73,17 @@ export function upgradeIntrinsics(upgrade: Upgrade): void {
   const markers: IrFunction[] = [];
   const rewritten: [IrFunction, Rewrite][] = [];
   const misnamed: IrFunction[] = [];
+  /** Those whose rule is left out. Their names must still lose their pointees. */
+  const leftOld = new Set<IrFunction>();
   for (const fn of declarations) {
     const rewrite = rewriteFor(fn, upgrade);
+    const rule = rewrite?.rule ?? (isOldLifetimeMarker(fn) ? lifetimeRule : null);
+    if (rule !== null && !upgrade.applies(rule)) {
+      leftOld.add(fn);
+      continue;
+    }
     if (rewrite !== undefined) rewritten.push([fn, rewrite]);
-    else if (isOldLifetimeMarker(fn)) markers.push(fn);
+    else if (rule !== null) markers.push(fn);
     else if (needsRedeclaring(fn)) misnamed.push(fn);
     else continue;
     fn.remove();
@@ -98,8 +105,8 @@ export function upgradeIntrinsics(upgrade: Upgrade): void {
   for (const fn of declarations) {
     if (successors.get(fn) !== null) adjustCalls(upgrade, fn);
     if (!fn.isInModule) continue;
-    refreshAttributes(upgrade, fn);
-    const holder = isTargetIntrinsic(fn.name) ? renameTargetIntrinsic(upgrade, fn) : fn;
+    if (upgrade.applies(attributesRule)) refreshAttributes(upgrade, fn);
+    const holder = isTargetIntrinsic(fn.name) || leftOld.has(fn) ? renameBySpelling(upgrade, fn) : fn;
     if (holder !== fn) successors.set(fn, holder);
   }
   if (successors.size > 0) updateMetadata(upgrade, successors);
@@ -122,7 +129,7 @@ function rewriteFor(fn: IrFunction, { likeLlvm }: Upgrade): Rewrite | undefined 
 function adjustCalls(upgrade: Upgrade, fn: IrFunction): void {
   const name = findIntrinsic(fn.name)?.name;
   const adjustment = adjustments.find((candidate) => candidate.name === name);
-  if (adjustment === undefined || currentSignature(fn) === null) return;
+  if (adjustment === undefined || !upgrade.applies(adjustment.rule) || currentSignature(fn) === null) return;
   forEachCall(upgrade, fn, (call) => {
     if (adjustment.adjust(call, upgrade)) upgrade.applied(adjustment.rule, call.sourceOffset);
   });

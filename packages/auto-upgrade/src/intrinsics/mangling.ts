@@ -29,8 +29,12 @@ export const overloadRules: readonly Rule[] = newlyOverloaded.map(([release, nam
 
 /** The rule that explains why a declaration of the intrinsic `name` has a stale `symbol`. */
 export function manglingRuleFor(name: string, symbol: string): Rule {
-  const index = newlyOverloaded.findIndex(([, names]) => names.split(" ").includes(name.slice("llvm.".length)));
-  return index < 0 || withOpaqueSuffixes(symbol) !== symbol ? manglingRule : overloadRules[index]!;
+  return (withOpaqueSuffixes(symbol) === symbol && overloadRuleFor(name)) || manglingRule;
+}
+
+/** The rule by which the intrinsic `name` came to spell more types, if there is one. */
+export function overloadRuleFor(name: string): Rule | undefined {
+  return overloadRules[newlyOverloaded.findIndex(([, names]) => names.split(" ").includes(name.slice("llvm.".length)))];
 }
 
 /**

@@ -3,9 +3,9 @@
  * the parts follows it exactly: a module must not change again on its way through LLVM.
  */
 import { DataLayout, type Module } from "@wyrm/ir-core";
+import { type Family, type Target, targetOf } from "@wyrm/ir-core/internal";
 import { mayPredate, seemsToPredate } from "../era.ts";
 import type { Rule, Upgrade } from "../rule.ts";
-import { type Family, type Target, targetOf } from "./target.ts";
 
 interface LayoutChange {
   readonly rule: Rule;
@@ -182,6 +182,7 @@ export function upgradeDataLayout(upgrade: Upgrade): void {
   const specs = text === "" ? [] : text.split("-");
   for (const change of changes) {
     if (change.families !== null && !change.families.some((family) => family === target.family)) continue;
+    if (!upgrade.applies(change.rule)) continue;
     change.edit(specs, target, module);
     const edited = specs.join("-");
     if (edited !== text) upgrade.applied(change.rule, -1);

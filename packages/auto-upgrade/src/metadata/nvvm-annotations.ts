@@ -14,7 +14,7 @@ import { type Element, elementsOf, integerIn } from "./tuples.ts";
 export function upgradeNvvmAnnotations(upgrade: Upgrade): void {
   const { module } = upgrade;
   const entries = module.namedMetadata.get("nvvm.annotations");
-  if (entries === undefined) return;
+  if (entries === undefined || !upgrade.applies(nvvmAnnotations)) return;
   const remaining: MetadataNode[] = [];
   for (const entry of new Set(entries)) {
     const [global, ...pairs] = elementsOf(entry);

@@ -83,7 +83,8 @@ export class Retyper {
 
   private convert(type: Type): Conversion {
     const { context } = type;
-    if (type.kind === "x86_mmx") return { type: context.vectorType(context.i64, 1), rules: [mmxType] };
+    if (type.kind === "x86_mmx" && this.run.applies(mmxType))
+      return { type: context.vectorType(context.i64, 1), rules: [mmxType] };
     let rules = NO_RULES;
     const converted = mapParts(this.merge?.(type) ?? type, (part) => {
       const more = this.rulesFor(part);

@@ -6,9 +6,8 @@
  * these have the same fields once pointers are opaque.
  */
 import type { StructType, Type } from "@wyrm/ir-core";
-import { headOf, partsOf } from "@wyrm/ir-core/internal";
+import { headOf, innermostFirst, partsOf } from "@wyrm/ir-core/internal";
 import type { Rule, Upgrade } from "../rule.ts";
-import { innermostFirst } from "./struct-order.ts";
 
 export const structuralTypes: Rule = {
   id: "structural-types",

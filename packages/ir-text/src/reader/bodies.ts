@@ -21,6 +21,7 @@ export interface Parameter {
 export function readBody(reader: Reader, fn: IrFunction, key: Key, parameters: readonly Parameter[]): void {
   const { lexer } = reader;
   const close = lexer.is("begin") ? "end" : "}";
+  reader.listener?.statement("brace", lexer.start);
   if (!lexer.accept("begin")) lexer.expect("{");
   if (lexer.is(close)) lexer.fail("a function's body needs at least one block");
   const locals = new LocalScope(reader, fn, key);
@@ -31,10 +32,17 @@ export function readBody(reader: Reader, fn: IrFunction, key: Key, parameters: r
     const isLabelled = lexer.is("<label>") || lexer.is("<label id>");
     const block = locals.defineBlock(isLabelled ? keyAt(lexer) : null, lexer.start);
     if (lexer.is("<label id>") && block.name === "") reader.note(clues.numberedLabels);
-    if (isLabelled) lexer.next();
+    if (isLabelled) {
+      reader.listener?.statement("label", lexer.start);
+      lexer.next();
+    }
     readBlockContents(reader, locals, block);
   } while (!lexer.is(close) && !lexer.is("uselistorder"));
-  while (lexer.is("uselistorder")) skipUseListOrder(reader);
+  while (lexer.is("uselistorder")) {
+    reader.listener?.statement("instruction", lexer.start);
+    skipUseListOrder(reader);
+  }
+  reader.listener?.statement("brace", lexer.start);
   locals.finish();
   reader.locals = null;
   lexer.expect(close);
@@ -47,6 +55,7 @@ function readBlockContents(reader: Reader, locals: LocalScope, block: BasicBlock
     const records = lexer.token === "#" ? readDebugRecords(reader) : null;
     const { token, start } = lexer;
     reader.statementStart = start;
+    reader.listener?.statement("instruction", start);
     let key: Key | null = null;
     if (token === "<local id>" || token === "<local>") {
       key = keyAt(lexer);
@@ -88,6 +97,7 @@ function readDebugRecords(reader: Reader): DebugRecord[] {
   reader.note(clues.debugRecords);
   while (lexer.is("#")) {
     reader.statementStart = lexer.start;
+    reader.listener?.statement("instruction", lexer.start);
     lexer.next();
     const kind = lexer
       .expectOneOf(recordKeywords, "a debug record, such as 'dbg_value'")

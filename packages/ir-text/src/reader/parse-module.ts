@@ -10,6 +10,7 @@ import { readAttributeGroup } from "./attributes.ts";
 import { noteKeywords } from "./clues.ts";
 import { readFunction, takeAlignmentFromAttributes } from "./functions.ts";
 import { linkages } from "./global-properties.ts";
+import type { SpanListener } from "./listener.ts";
 import { readNamedMetadata, readNodeDefinition } from "./metadata.ts";
 import { Reader } from "./reader.ts";
 import { skipDependentLibraries, skipSummaryEntry, skipUseListOrder } from "./skipped.ts";
@@ -29,8 +30,17 @@ export interface ParseOptions {
  * Bytes are UTF-8, or UTF-16 with a byte-order mark. Throws an `IrError` with a line and column for bad input.
  */
 export function parseModule(source: Uint8Array | string, options: ParseOptions = {}): Module {
+  return parseWithListener(source, options, null);
+}
+
+/** As {@link parseModule}, with a listener for the spans of the text. */
+export function parseWithListener(
+  source: Uint8Array | string,
+  options: ParseOptions,
+  listener: SpanListener | null,
+): Module {
   const { fileName = "<string>", context = new Context() } = options;
-  const reader = new Reader(sourceBytes(source, fileName), fileName, context);
+  const reader = new Reader(sourceBytes(source, fileName), fileName, context, listener);
   const { lexer } = reader;
   try {
     lexer.next();
@@ -57,6 +67,7 @@ function readTopLevel(reader: Reader): void {
   const { lexer } = reader;
   const { token } = lexer;
   reader.statementStart = lexer.start;
+  reader.listener?.statement("entity", lexer.start);
   if (token === "<metadata id>" || token === "!") readNodeDefinition(reader);
   else if (token === "define" || token === "declare") readFunction(reader);
   else if (token === "<global>" || token === "<global id>") readGlobalDefinition(reader);

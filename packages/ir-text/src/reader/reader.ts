@@ -4,6 +4,7 @@ import { AttributeCache } from "./attribute-cache.ts";
 import { clues, type GrammarClue } from "./clues.ts";
 import { GlobalScope } from "./global-scope.ts";
 import { Lexer } from "./lexer.ts";
+import type { SpanListener } from "./listener.ts";
 import type { LocalScope } from "./local-scope.ts";
 import { type Key, Lookahead } from "./lookahead.ts";
 import { MetadataScope } from "./metadata-scope.ts";
@@ -27,11 +28,13 @@ export class Reader {
   locals: LocalScope | null = null;
   /** Where the instruction or definition at hand starts. An error from ir-core is put there. */
   statementStart = 0;
+  readonly listener: SpanListener | null;
   private readonly hasTypedPointers: boolean;
   private readonly isNoted = new Uint8Array(Object.keys(clues).length);
   private depth = 0;
 
-  constructor(bytes: Uint8Array, fileName: string, context: Context) {
+  constructor(bytes: Uint8Array, fileName: string, context: Context, listener: SpanListener | null) {
+    this.listener = listener;
     this.lexer = new Lexer(bytes, new WordTable(bytes), locatorFor(bytes, fileName));
     this.lookahead = new Lookahead(this.lexer);
     this.context = context;
@@ -44,6 +47,7 @@ export class Reader {
   }
 
   note(clue: GrammarClue, offset = this.lexer.start): void {
+    this.listener?.spelling(clue.until, offset);
     if (this.isNoted[clue.index] === 1) return;
     this.isNoted[clue.index] = 1;
     this.module.origin.noteClue(clue.spelling, clue.since, clue.until, offset);

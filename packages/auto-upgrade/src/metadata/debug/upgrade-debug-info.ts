@@ -6,7 +6,7 @@ import { constantInt, type Module, stripDebugInfo } from "@wyrm/ir-core";
 import { uniqueMetadata } from "@wyrm/ir-core/internal";
 import type { Upgrade } from "../../rule.ts";
 import { findFlag, merging, setFlag } from "../module-flags.ts";
-import { debugVersion } from "../rules.ts";
+import { debugRecords, debugVersion, localImports } from "../rules.ts";
 import { elementsOf, integerIn } from "../tuples.ts";
 import { isDefinition } from "./chains.ts";
 import { DebugEdit } from "./debug-edit.ts";
@@ -23,7 +23,7 @@ const CURRENT_VERSION = 3n;
 
 export function upgradeDebugInfo(upgrade: Upgrade): void {
   const { module, likeLlvm } = upgrade;
-  const isInCode = callsToRecords(upgrade) || upgrade.hasLocations;
+  const isInCode = (upgrade.applies(debugRecords) && callsToRecords(upgrade)) || upgrade.hasLocations;
   const flag = findFlag(module, VERSION_FLAG);
   const version = integerIn(elementsOf(flag)[2]) ?? 0n;
   const isLikeBitcodeReader = likeLlvm && module.origin.format === "bitcode";
@@ -43,7 +43,7 @@ export function upgradeDebugInfo(upgrade: Upgrade): void {
   if (isEarly || module.origin.earliest < 3.9) resolveTypeReferences(edit, isEarly);
   linkSubprograms(edit, isEarly);
   linkGlobals(edit);
-  moveLocalImports(edit);
+  if (upgrade.applies(localImports)) moveLocalImports(edit);
   if (!isTuples) upgradeExpressions(edit);
   removeOldFields(edit);
   // Where LLVM can read the input, to be like it is to leave the faults for which it discards debug info.
