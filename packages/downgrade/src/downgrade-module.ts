@@ -1,6 +1,7 @@
 import { IrError, type Module, type Release } from "@wyrm/ir-core";
 import { CURRENT_RELEASE } from "@wyrm/ir-core/internal";
 import { DowngradeRun } from "./downgrade-run.ts";
+import { downgradeLayout } from "./layout/index.ts";
 import { typePointers } from "./pointers/index.ts";
 import type { DowngradeListener } from "./rule.ts";
 
@@ -14,7 +15,7 @@ export interface DowngradeOptions {
   readonly listener?: DowngradeListener;
 }
 
-const stages: readonly ((run: DowngradeRun) => void)[] = [typePointers];
+const stages: readonly ((run: DowngradeRun) => void)[] = [downgradeLayout, typePointers];
 
 /**
  * Changes a current, verified module, in place, into one that holds only what an older release has. Print or write it

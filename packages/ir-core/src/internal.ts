@@ -54,6 +54,7 @@ export {
 export { gcFaultsIn } from "./gc/strict-rules.ts";
 export { forEachGlobalUser, forEachUserInBody, mapConstantsOf, replaceGlobals } from "./global-uses.ts";
 export { HEAP_LISTS, HEAP_TAG, outermostOf } from "./heaps/annotations.ts";
+export { emitBefore, replaceInstruction } from "./instructions/emit.ts";
 export {
   alignmentCode,
   createInstruction,
@@ -83,6 +84,9 @@ export {
   shuffleResultTypeOf,
 } from "./instructions/result-types.ts";
 export * from "./intrinsics/internal-exports.ts";
+export { keepLayout } from "./layout/keep-layout.ts";
+export { MemoryTypes } from "./layout/memory-types.ts";
+export { type Family, type Target, targetOf } from "./layout/triples.ts";
 export { nestingError } from "./limits.ts";
 export { fixedMetadataKinds } from "./metadata/attachments.ts";
 export {
@@ -115,6 +119,7 @@ export { fieldValuesFor, firstWithField, OLD_MAIN_SUBPROGRAM_FLAG } from "./rele
 export { checkTarget, Eras, eras, FIRST_WITH_OPAQUE_POINTERS, OLDEST_TARGET } from "./releases/eras.ts";
 export { refuseForeign } from "./releases/refuse-foreign.ts";
 export { escapeBytes, quoteName, quoteString } from "./text-bytes.ts";
+export { innermostFirst } from "./types/struct-order.ts";
 export { headOf, isSmallType, mapParts, memberTypeOf, partsOf, shapedLike } from "./types/type-queries.ts";
 export { structBodyText, typeText } from "./types/type-text.ts";
 export * from "./verifier/internal-exports.ts";
