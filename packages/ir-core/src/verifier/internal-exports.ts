@@ -1,3 +1,4 @@
+export { AliasResolver } from "./alias-resolver.ts";
 export { attachmentChecker } from "./attachments.ts";
 export { dwarfArgumentCountOf } from "./debug-expressions.ts";
 export { type Dominance, dominanceOf, type Edges } from "./dominator-tree.ts";
