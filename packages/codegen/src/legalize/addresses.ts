@@ -1,6 +1,6 @@
 /** `getelementptr` and `alloca`. */
 import type { AllocaInstruction, Constant, ConstantInt, Type, Value } from "@wyrm/ir-core";
-import { fieldNumberOf } from "@wyrm/ir-core/internal";
+import { fieldNumberOf, flagBit } from "@wyrm/ir-core/internal";
 import type { LowValue } from "../low/function.ts";
 import { Op } from "../low/opcodes.ts";
 import { Ty } from "../low/types.ts";
@@ -18,11 +18,18 @@ export function elementAddress(
   sourceType: Type,
   operands: readonly Value[],
   lanes: readonly Int[] | null,
+  flagBits = 0,
 ): LowValue {
   const { b, shapes } = cx;
-  let address = lanes === null ? cx.value(operands[0]!) : lanes[0]!.value;
+  const base = operands[0]!;
+  let address = lanes === null ? cx.value(base) : lanes[0]!.value;
   let offset = 0;
   let type = sourceType;
+  const isUnsigned = (flagBits & flagBit.nuw) !== 0;
+  // The constants are added last, so a promise about signed steps holds only if that is their place anyway.
+  let keepsOrder = (flagBits & flagBit.nusw) !== 0;
+  // From the start of a variable, a step that stays in bounds goes up.
+  let isAtStart = (flagBits & flagBit.inbounds) !== 0 && base.kind === "variable" && !base.isDeclaration;
   for (let i = 1; i < operands.length; i++) {
     const index = operands[i]!;
     if (i > 1 && type.kind === "struct") {
@@ -43,9 +50,13 @@ export function elementAddress(
     const steps = isPlain
       ? b.resize(cx.value(index), b.pointerType, true)
       : (lanes?.[i] ?? cx.int(index)).toMachine(b.pointerType, true);
-    address = b.binary(Op.Add, address, size === 1 ? steps : b.withConstant(Op.Mul, steps, size));
+    keepsOrder &&= offset === 0;
+    const step = size === 1 ? steps : b.withConstant(Op.Mul, steps, size);
+    address = b.advance(address, step, isUnsigned || (isAtStart && keepsOrder));
+    isAtStart = false;
   }
-  return offset === 0 ? address : b.withConstant(Op.Add, address, offset);
+  if (offset === 0) return address;
+  return b.advance(address, b.constant(b.pointerType, offset), offset > 0 && (isUnsigned || keepsOrder));
 }
 
 export function lowerAlloca(cx: Lowering, alloca: AllocaInstruction): LowValue {

@@ -1,6 +1,6 @@
 /**
  * Atomic operations. An aligned one of up to 8 bytes is an instruction or a compare-and-swap loop. Any other goes
- * through the `__atomic_*` functions that take a size.
+ * through the `__atomic_*` functions that take a size. On a target with one thread, all are plain loads and stores.
  */
 import type {
   AtomicOperation,
@@ -19,6 +19,7 @@ import { Int, limbCountOf } from "./int.ts";
 import { fromBits, fromLanes, type LaneOperation, lanesOf, range, type Scalar, toBits } from "./lanes.ts";
 import type { Lowering } from "./lowering.ts";
 import { extremum } from "./maths.ts";
+import { loadParts, storeParts } from "./memory.ts";
 import { arithmetic } from "./operations.ts";
 import { saturatingSum } from "./overflow.ts";
 import type { Real } from "./real.ts";
@@ -154,12 +155,14 @@ function accessOf(ordering: AtomicOrdering): number {
 
 export function atomicLoad(cx: Lowering, load: LoadInstruction): Parts {
   const shape = cx.shapeOf(load);
+  if (cx.b.target.isSingleThreaded) return loadParts(cx, shape, cx.value(load.pointer), 0, Access.Volatile);
   return fromBits(cx, shape, new Cell(cx, load, shape).load(load.ordering!));
 }
 
 export function atomicStore(cx: Lowering, store: StoreInstruction): void {
   const shape = cx.shapeOf(store.value);
-  new Cell(cx, store, shape).store(toBits(cx, shape, cx.parts(store.value)), store.ordering!);
+  if (cx.b.target.isSingleThreaded) storeParts(cx, shape, cx.parts(store.value), cx.value(store.pointer));
+  else new Cell(cx, store, shape).store(toBits(cx, shape, cx.parts(store.value)), store.ordering!);
 }
 
 export function compareExchange(cx: Lowering, instruction: CompareExchangeInstruction): Parts {
@@ -168,6 +171,16 @@ export function compareExchange(cx: Lowering, instruction: CompareExchangeInstru
     toBits(cx, shape, cx.parts(value)),
   );
   const cell = new Cell(cx, instruction, shape);
+  if (cx.b.target.isSingleThreaded) {
+    const found = loadParts(cx, shape, cell.address);
+    const matches = toBits(cx, shape, found).equals(expected!).value;
+    const write = (): Parts => {
+      storeParts(cx, shape, cx.parts(instruction.value), cell.address);
+      return [];
+    };
+    cx.b.choose(matches, write, () => []);
+    return [...found, matches];
+  }
   const [old, succeeded] = cell.compareSwap(
     expected!,
     replacement!,
@@ -192,13 +205,21 @@ export function atomicUpdate(cx: Lowering, instruction: AtomicUpdateInstruction)
     return [];
   }
   const lanes = lanesOf(cx, shape, operand);
+  const update = (old: Parts): Parts =>
+    fromLanes(
+      cx,
+      shape,
+      lanesOf(cx, shape, old).map((lane, i) => updates[operation](...([lane, lanes[i]] as never[])) as Scalar),
+    );
+  if (b.target.isSingleThreaded) {
+    const old = loadParts(cx, shape, cell.address);
+    storeParts(cx, shape, update(old), cell.address);
+    return old;
+  }
   const first = cell.load("monotonic");
   const last = b.loop(first.parts, (state) => {
     const expected = first.with(state);
-    const updated = lanesOf(cx, shape, fromBits(cx, shape, expected)).map((old, i) =>
-      updates[operation](...([old, lanes[i]] as never[])),
-    );
-    const replacement = toBits(cx, shape, fromLanes(cx, shape, updated as Scalar[]));
+    const replacement = toBits(cx, shape, update(fromBits(cx, shape, expected)));
     const [old, succeeded] = cell.compareSwap(expected, replacement, ordering, "monotonic");
     return [old.parts, succeeded.not().value];
   });

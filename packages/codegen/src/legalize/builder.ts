@@ -34,6 +34,7 @@ export class Builder extends LowWriter {
   private readonly module: Module;
   private readonly symbolIndexes = new Map<LowSymbol, number>();
   private scratchSlot = -1;
+  private outgoingSlot = -1;
 
   constructor(module: Module, target: Target, optimize: boolean) {
     super();
@@ -45,7 +46,7 @@ export class Builder extends LowWriter {
 
   override start(...details: Parameters<LowWriter["start"]>): void {
     super.start(...details);
-    this.scratchSlot = -1;
+    this.scratchSlot = this.outgoingSlot = -1;
   }
 
   has(op: LowOp, type: LowType): boolean {
@@ -119,6 +120,22 @@ export class Builder extends LowWriter {
   scratch(): LowValue {
     if (this.scratchSlot < 0) this.scratchSlot = this.slot(16, 16);
     return this.scratchSlot;
+  }
+
+  /** At least `size` bytes that all calls share, for what they pass in memory. */
+  outgoing(size: number, align: number): LowValue {
+    if (this.outgoingSlot < 0) this.outgoingSlot = this.slot(0, 1);
+    const { slots, imm2 } = this.fn;
+    const index = imm2[this.outgoingSlot]!;
+    slots[index] = { size: Math.max(size, slots[index]!.size), align: Math.max(align, slots[index]!.align) };
+    return this.outgoingSlot;
+  }
+
+  /** The sum of an address and an offset. `staysInRange` says that it cannot wrap as an unsigned number. */
+  advance(address: LowValue, offset: LowValue, staysInRange: boolean): LowValue {
+    const sum = this.binary(Op.Add, address, offset);
+    if (staysInRange && sum !== address && sum !== offset && this.fn.op[sum] === Op.Add) this.fn.imm[sum] = 1;
+    return sum;
   }
 
   unary(op: LowOp, x: LowValue): LowValue {

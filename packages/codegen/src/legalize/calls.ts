@@ -8,36 +8,46 @@ import {
   type ReturnInstruction,
   type Value,
 } from "@wyrm/ir-core";
+import { alignUp } from "../data/byte-writer.ts";
 import type { LowValue } from "../low/function.ts";
 import { CallFlag, Op } from "../low/opcodes.ts";
-import { PartFlag } from "../low/signature.ts";
+import { PartFlag, type Signature } from "../low/signature.ts";
 import { type PartKey, partKey } from "../low/signature-table.ts";
 import type { Site } from "../low/sites.ts";
-import type { LowType } from "../low/types.ts";
+import { type LowType, Ty } from "../low/types.ts";
 import type { Parts } from "./builder.ts";
 import type { AnyCall, CallPlan } from "./call-plan.ts";
 import { incomingValue } from "./edges.ts";
 import { unwindEdge } from "./exceptions.ts";
+import { Int } from "./int.ts";
 import type { Lowering } from "./lowering.ts";
-import { loadParts, storeParts } from "./memory.ts";
+import { copyMemory, loadParts, storeParts } from "./memory.ts";
 import { addPartKeys, EXTENDED, flagsOf, fromPassed, isPassedAsHeld, passedTypes, toPassed } from "./passing.ts";
+import { unsupported } from "./unsupported.ts";
+import { packUnnamed } from "./variadic.ts";
 
 const NO_TYPES: readonly LowType[] = [];
 
-export function enterFunction(cx: Lowering, fn: IrFunction): void {
-  const { b } = cx;
+export function signatureOf(cx: Lowering, fn: IrFunction): Signature {
+  const { b, shapes } = cx;
+  const { result, parameters, isVariadic } = cx.prototypes.of(fn);
   const keys: PartKey[] = [];
-  const results = passedTypes(cx, cx.shapes.of(fn.valueType.result));
+  const results = passedTypes(cx, shapes.of(result));
   const isDemoted = !b.target.canReturn(results, fn.callingConvention);
   if (isDemoted) keys.push(partKey(b.pointerType, PartFlag.StructReturn));
-  for (const argument of fn.arguments)
-    addPartKeys(cx, keys, cx.shapeOf(argument), flagsOf(argument.attributes), argument.attributes);
-  const signature = b.signatures.intern(
-    fn.callingConvention,
-    keys,
-    isDemoted ? NO_TYPES : results,
-    fn.valueType.isVariadic ? keys.length : -1,
-  );
+  for (let i = 0; i < parameters.length; i++) {
+    const attributes = fn.attributes.parameter(i);
+    addPartKeys(cx, keys, shapes.of(parameters[i]!), flagsOf(attributes), attributes);
+  }
+  const fixedCount = isVariadic ? keys.length : -1;
+  if (isVariadic && b.target.hasTypedCalls) keys.push(b.pointerType);
+  return b.signatures.intern(fn.callingConvention, keys, isDemoted ? NO_TYPES : results, fixedCount);
+}
+
+export function enterFunction(cx: Lowering, fn: IrFunction): void {
+  const { b } = cx;
+  const signature = signatureOf(cx, fn);
+  const isDemoted = signature.results.length < passedTypes(cx, cx.shapes.of(fn.valueType.result)).length;
   b.fn.signature = signature;
 
   const passed = signature.parameters.map(({ type }, i) => b.emit(Op.Argument, type, 0, 0, 0, i));
@@ -54,6 +64,7 @@ export function enterFunction(cx: Lowering, fn: IrFunction): void {
       );
     next += length;
   }
+  cx.unnamedArguments = passed[next] ?? -1;
 }
 
 export function lowerReturn(cx: Lowering, { returnValue }: ReturnInstruction): void {
@@ -102,12 +113,16 @@ export function lowerCall(
         ? cx.returnArea
         : b.slot(shapes.sizeOf(shape.type), shapes.layout.preferredAlign(shape.type));
   }
-  for (let i = 0; i < plan.shapes.length; i++) {
+  if (plan.cannotWork) b.emit(Op.Trap, Ty.Void);
+  const inMemory = b.target.hasTypedCalls && usesMemory(plan) ? passInMemory(cx, plan, operands) : null;
+  for (let i = 0; i < plan.directCount; i++) {
     const argument = operands[i]!;
     const argumentShape = plan.shapes[i]!;
-    if (isPassedAsHeld(argumentShape)) values[next++] = cx.value(argument);
+    if (inMemory?.copies.has(i)) values[next++] = inMemory.copies.get(i)!;
+    else if (isPassedAsHeld(argumentShape)) values[next++] = cx.value(argument);
     else for (const part of toPassed(cx, argumentShape, cx.parts(argument), plan.flags[i])) values[next++] = part;
   }
+  if (inMemory !== null && signature.isVariadic) values[next] = inMemory.buffer;
 
   if (wrapped !== null) b.fn.sites.set(b.fn.count, wrapped.site);
   if (call.opcode === "call") {
@@ -127,6 +142,32 @@ export function lowerCall(
   else if (results.length > 0) cx.defineParts(resultId, fromPassed(cx, shape, results, resultFlags));
 }
 
+const usesMemory = ({ signature, copies }: CallPlan): boolean => signature.isVariadic || copies.size > 0;
+
+/** For a typed call: fills the outgoing area, and gives the addresses of its copies, by argument, and of its buffer. */
+function passInMemory(
+  cx: Lowering,
+  plan: CallPlan,
+  operands: readonly Value[],
+): { readonly copies: Map<number, LowValue>; readonly buffer: LowValue } {
+  const { b } = cx;
+  const copies = new Map<number, LowValue>();
+  let end = 0;
+  for (const [i, { size, align }] of plan.copies) {
+    const offset = alignUp(end, align);
+    end = offset + size;
+    const copy = b.withConstant(Op.Add, b.outgoing(end, align), offset);
+    const transfer = { mayOverlap: false, mayCall: true, unit: 1, access: 0 };
+    copyMemory(copy, cx.value(operands[i]!), Int.constant(b, 64, size), transfer);
+    copies.set(i, copy);
+  }
+  const unnamed = plan.shapes.slice(plan.directCount).map((shape, at) => {
+    const i = plan.directCount + at;
+    return { shape, parts: copies.has(i) ? [copies.get(i)!] : cx.parts(operands[i]!), flags: plan.flags[i]! };
+  });
+  return { copies, buffer: packUnnamed(cx, unnamed, end) };
+}
+
 function isLifetimeEnd(instruction: Instruction): boolean {
   return instruction.opcode === "call" && (instruction.calledFunction?.name.startsWith("llvm.lifetime.end") ?? false);
 }
@@ -139,14 +180,20 @@ function hasFrameObjects(fn: IrFunction): boolean {
 }
 
 /** `CallFlag`s for a call whose result, as it comes back, is all that the function has left to return. */
-function tailFlags(cx: Lowering, call: CallInstruction, { resultFlags, isDemoted }: CallPlan): number {
+function tailFlags(cx: Lowering, call: CallInstruction, plan: CallPlan): number {
+  const { resultFlags, isDemoted } = plan;
+  const { hasTypedCalls } = cx.b.target;
   const { tailKind, callingConvention } = call;
   if (tailKind === "notail" || (tailKind === null && !cx.b.optimize)) return 0;
+  if (hasTypedCalls && (usesMemory(plan) || plan.result.type !== call.type))
+    return tailKind === "musttail"
+      ? unsupported("a musttail call that is variadic, mistyped or has a byval argument")
+      : 0;
   if (tailKind === "musttail") return CallFlag.Tail | CallFlag.MustTail;
   const caller = cx.b.fn.source;
   const isPromised =
     callingConvention === callingConventions.tailcc || callingConvention === callingConventions.swifttailcc;
-  if (!cx.b.optimize && !isPromised) return 0;
+  if ((!cx.b.optimize || hasTypedCalls) && !isPromised) return 0;
   let next = call.next!;
   while (isLifetimeEnd(next)) next = next.next!;
   let returned = next.opcode === "ret" ? next.returnValue : undefined;

@@ -16,6 +16,8 @@ export function integerToReal(x: Int, format: Format, isSigned: boolean): Real {
     const name = `__float${isSigned ? "" : "un"}${bits > 64 ? "ti" : "di"}${format.mode}`;
     return Real.fromCall(b, format, name, x.resize(bits > 64 ? 128 : 64, isSigned).parts);
   }
+  if (!isSigned && b.has(Op.UToF, format.type))
+    return new Real(b, format, [b.emit(Op.UToF, format.type, x.resize(bits <= 32 ? 32 : 64).value)]);
   const convert = (value: Int): Real => new Real(b, format, [b.emit(Op.SToF, format.type, value.value)]);
   if (isSigned || bits < 64) return convert(x.resize(bits + (isSigned ? 0 : 1) <= 32 ? 32 : 64, isSigned));
   const large = (): Real => {
@@ -71,6 +73,8 @@ export function realToInteger(source: Real, bits: number, isSigned: boolean): In
       b.callLibrary(name, x.parts, bits > 64 ? [Ty.I64, Ty.I64] : [Ty.I64]),
     ).resize(bits);
   }
+  if (!isSigned && b.has(Op.FToU, format.type))
+    return Int.of(b, b.emit(Op.FToU, bits <= 32 ? Ty.I32 : Ty.I64, x.value, 0, 0, format.type)).resize(bits);
   const type = bits + (isSigned ? 0 : 1) <= 32 ? Ty.I32 : Ty.I64;
   const convert = ({ value }: Real): Int => Int.of(b, b.emit(Op.FToS, type, value, 0, 0, format.type));
   if (isSigned || bits < 64) return convert(x).resize(bits);

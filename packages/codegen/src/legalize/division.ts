@@ -5,6 +5,8 @@
 import { bitLength } from "@wyrm/ir-core/internal";
 import { IntCondition, Op } from "../low/opcodes.ts";
 import { Ty } from "../low/types.ts";
+import { countZeros } from "./bits.ts";
+import type { Parts } from "./builder.ts";
 import { Int } from "./int.ts";
 import { carryChain, multiplyHigh } from "./limbs.ts";
 
@@ -12,6 +14,8 @@ export interface Division {
   readonly isSigned: boolean;
   readonly wantsRemainder: boolean;
 }
+
+const UNSIGNED_QUOTIENT: Division = { isSigned: false, wantsRemainder: false };
 
 export function divide(x: Int, y: Int, division: Division, isExact = false): Int {
   const { b, bits } = x;
@@ -23,19 +27,55 @@ export function divide(x: Int, y: Int, division: Division, isExact = false): Int
   const { known } = y;
   if (known !== null && known !== 0n) {
     if (!isSigned && wantsRemainder && isPowerOfTwo(known)) return x.and(known - 1n);
-    const quotient = isSigned ? signedQuotient(x, BigInt.asIntN(bits, known), isExact) : unsignedQuotient(x, known);
-    if (quotient !== null) return wantsRemainder ? x.sub(quotient.mul(y)) : quotient;
+    const isLeftAlone = b.target.reducesDivisions && bits <= 64 && (isSigned ? !isExact : !isPowerOfTwo(known));
+    if (!isLeftAlone) {
+      const quotient = isSigned ? signedQuotient(x, BigInt.asIntN(bits, known), isExact) : unsignedQuotient(x, known);
+      if (quotient !== null) return wantsRemainder ? x.sub(quotient.mul(y)) : quotient;
+    }
   }
   if (bits <= 64) {
     const op = wantsRemainder ? (isSigned ? Op.SRem : Op.URem) : isSigned ? Op.SDiv : Op.UDiv;
     return x.with([b.emit(op, x.type, x.value, y.value)]);
   }
-  if (bits === 128) {
+  if (bits === 128 && !b.target.lacksWideDivision) {
     const name = `__${isSigned ? "" : "u"}${wantsRemainder ? "mod" : "div"}ti3`;
     return x.with(b.callLibrary(name, [...x.parts, ...y.parts], [Ty.I64, Ty.I64]));
   }
-  if (!isSigned) return longDivision(x, y, wantsRemainder);
-  return longDivision(x.abs(), y.abs(), wantsRemainder).withSign(wantsRemainder ? x.sign : x.xor(y).sign);
+  const divideUnsigned = bits === 128 ? pairDivision : longDivision;
+  if (!isSigned) return divideUnsigned(x, y, wantsRemainder);
+  return divideUnsigned(x.abs(), y.abs(), wantsRemainder).withSign(wantsRemainder ? x.sign : x.xor(y).sign);
+}
+
+/** For 128 bits. A divisor of one limb, which is the usual one, takes three machine divisions and not 128 rounds. */
+function pairDivision(x: Int, y: Int, wantsRemainder: boolean): Int {
+  const { b } = x;
+  const byOneLimb = (): Parts => {
+    const [divisor, high] = [y.resize(64), x.slice(64, 64)];
+    const upper = divide(high, divisor, UNSIGNED_QUOTIENT);
+    const shift = countZeros(divisor, true, false);
+    const normal = divisor.shl(shift);
+    const rest = Int.join([x.resize(64), high.sub(upper.mul(divisor))]).shl(shift.and(63));
+    const [first, carried] = nextDigit(rest.slice(64, 64), rest.resize(64).lshr(32), normal);
+    const [second, remainder] = nextDigit(carried, rest.resize(64).and(0xffffffff), normal);
+    return wantsRemainder ? remainder.lshr(shift).resize(128).parts : [first.shl(32).or(second).value, upper.value];
+  };
+  const top = y.slice(64, 64);
+  if (top.known === 0n) return x.with(byOneLimb());
+  return x.with(b.choose(top.equals(0).value, byOneLimb, () => longDivision(x, y, wantsRemainder).parts));
+}
+
+/**
+ * A step of Knuth's algorithm D in base 2 ** 32: the quotient and remainder of `upper:digit`. The divisor is above
+ * `upper` and has its top bit set, so a guess from its high half is at most two too large.
+ */
+function nextDigit(upper: Int, digit: Int, divisor: Int): [quotient: Int, remainder: Int] {
+  const head = divisor.lshr(32);
+  const guess = divide(upper, head, UNSIGNED_QUOTIENT);
+  const taken = guess.mul(divisor.and(0xffffffff));
+  const available = upper.sub(guess.mul(head)).shl(32).or(digit);
+  const excess = divisor.isBelow(taken.sub(available)).resize(64).add(1);
+  const correction = available.isBelow(taken).pick(excess, excess.like(0));
+  return [guess.sub(correction), available.sub(taken).add(correction.mul(divisor))];
 }
 
 /** One bit of the quotient in each round. It enters the dividend from below as the dividend leaves at the top. */

@@ -20,7 +20,7 @@ import {
   type StoreInstruction,
   type Value,
 } from "@wyrm/ir-core";
-import { quoteName } from "@wyrm/ir-core/internal";
+import { quoteName, rawInstruction } from "@wyrm/ir-core/internal";
 import type { LowFunction } from "../low/function.ts";
 import { Access, Likely, Op } from "../low/opcodes.ts";
 import type { Target } from "../low/target.ts";
@@ -131,7 +131,17 @@ export class Legalizer {
         break;
       case "getelementptr":
         if (instruction.type.kind === "vector") cx.defineParts(id, lowerOperation(cx, instruction));
-        else cx.define(id, elementAddress(cx, instruction.sourceType, instruction.operands, null));
+        else
+          cx.define(
+            id,
+            elementAddress(
+              cx,
+              instruction.sourceType,
+              instruction.operands,
+              null,
+              rawInstruction(instruction).flagBits,
+            ),
+          );
         break;
       case "br":
         this.lowerBranch(instruction, nextBlock);
@@ -169,6 +179,7 @@ export class Legalizer {
         lowerIndirectBranch(cx, instruction);
         break;
       case "resume":
+        b.target.screen?.(instruction);
         b.callLibrary("_Unwind_Resume", [b.resize(cx.parts(instruction.value)[0] ?? b.zero(Ty.I32), b.pointerType)]);
         b.terminate(Op.Unreachable);
         break;
@@ -179,10 +190,12 @@ export class Legalizer {
         cx.defineParts(id, atomicUpdate(cx, instruction));
         break;
       case "fence":
+        if (b.target.isSingleThreaded) break;
         if (instruction.syncScope === "singlethread") b.emit(Op.Keep, Ty.Void, b.zero(Ty.I32));
         else b.emit(Op.Fence, Ty.Void, 0, 0, 0, instruction.ordering === "seq_cst" ? 1 : 0);
         break;
       case "va_arg":
+        b.target.screen?.(instruction);
         cx.defineParts(id, nextArgument(cx, cx.value(instruction.value), cx.shapeOf(instruction)));
         break;
       default:
@@ -212,6 +225,7 @@ export class Legalizer {
   private lowerAnyCall(call: AnyCall): void {
     const { cx } = this;
     const { callee } = call;
+    cx.b.target.screen?.(call);
     const known = this.callees.get(callee) ?? this.describeCallee(callee);
     if (known === null) {
       if (callee.kind === "function") lowerRecordingCall(cx, call);
@@ -228,7 +242,7 @@ export class Legalizer {
   /** Null for what is no function, and for the intrinsics that wrap a call. */
   private describeCallee(callee: Value): Callee | null {
     if (callee.kind !== "function" || RECORDING_INTRINSIC.test(callee.name)) return null;
-    const expansion = callee.isIntrinsic ? expansionOf(callee.name) : null;
+    const expansion = callee.isIntrinsic ? expansionOf(callee.name, this.cx.b.target) : null;
     const known = { expansion, symbol: expansion === null ? this.cx.b.symbolIndex(callee) : -1, plan: null };
     this.callees.set(callee, known);
     return known;

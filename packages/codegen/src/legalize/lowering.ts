@@ -7,6 +7,7 @@ import { grown } from "../machine/arrays.ts";
 import { Builder, type Parts } from "./builder.ts";
 import { constantParts, constantValue } from "./constants.ts";
 import { Int } from "./int.ts";
+import { Prototypes } from "./prototypes.ts";
 import { type Shape, Shapes } from "./shapes.ts";
 import { Simd } from "./simd.ts";
 import type { RecordingSlots } from "./stack-maps.ts";
@@ -25,6 +26,9 @@ export class Lowering {
   readonly simd: Simd;
   readonly shapes: Shapes;
   readonly blockNumbers = new BlockNumbers();
+  readonly prototypes = new Prototypes();
+  /** With typed calls: the buffer that a variadic function was given. */
+  unnamedArguments = -1;
   /** Where the function writes its result, if that does not fit in registers; otherwise -1. */
   returnArea = -1;
   /** Whether a callee might be given an address in the function's frame; null until someone asks. */
@@ -52,7 +56,7 @@ export class Lowering {
     for (const map of [this.multiples, this.pads, this.typeIds, this.phiInputs, this.roots])
       if (map.size > 0) map.clear();
     this.simd.reset();
-    this.returnArea = -1;
+    this.returnArea = this.unnamedArguments = -1;
     this.lendsFrame = this.recordingSlots = null;
   }
 

@@ -14,6 +14,8 @@ export function instructionOrCall(x: Real, op: LowOp, name: string): Real {
 }
 
 export function copySign(x: Real, sign: Real): Real {
+  if (x.isNative && x.b.has(Op.FCopySign, x.format.type))
+    return x.with([x.b.binary(Op.FCopySign, x.value, sign.value)]);
   const bits = x.toBits();
   return Real.fromBits(x.format, bits.and(bits.signedMaximum).or(sign.toBits().and(bits.signedMinimum)));
 }

@@ -1,7 +1,7 @@
 /** Loads and stores of any type, which touch exactly its store size; and copies and fills of memory. */
 import type { StoreInstruction } from "@wyrm/ir-core";
 import type { LowValue } from "../low/function.ts";
-import { Access, IntCondition, Op } from "../low/opcodes.ts";
+import { Access, IntCondition, type LowOp, Op } from "../low/opcodes.ts";
 import { integerHolding, type LowType, Ty, typeBytes, vectorOf } from "../low/types.ts";
 import type { Builder, Parts } from "./builder.ts";
 import { Int } from "./int.ts";
@@ -147,6 +147,18 @@ export interface Transfer {
   readonly access: number;
 }
 
+/** A size of zero is skipped, since the addresses may then be anything. */
+function inBulk(op: LowOp, to: LowValue, source: LowValue, size: Int): void {
+  const { b } = size;
+  const count = size.toMachine(b.pointerType);
+  const run = (): Parts => {
+    b.emit(op, Ty.Void, to, source, count);
+    return [];
+  };
+  if (!b.isConstant(count)) b.choose(b.compareWith(IntCondition.Ne, count, 0), run, () => []);
+  else if (!b.isZero(count)) run();
+}
+
 export function copyMemory(
   to: LowValue,
   from: LowValue,
@@ -161,6 +173,8 @@ export function copyMemory(
       const values = group.map(({ type, offset }) => b.load(type, from, offset, access));
       for (const [i, { offset }] of group.entries()) b.store(values[i]!, to, offset, access);
     }
+  } else if (unit === 1 && b.has(Op.MemoryCopy, Ty.Void)) {
+    inBulk(Op.MemoryCopy, to, from, size);
   } else if (mayCall) {
     b.callLibrary(mayOverlap ? "memmove" : "memcpy", [to, from, size.toMachine(b.pointerType)], [b.pointerType]);
   } else {
@@ -194,6 +208,8 @@ export function fillMemory(
     const vector = chunks[0]?.type === Ty.I8x16 ? simd.build(Ty.I64x2, [word, word]) : word;
     for (const { type, offset } of chunks)
       b.store(type === Ty.I8x16 ? vector : b.resize(word, type), to, offset, access);
+  } else if (unit === 1 && b.has(Op.MemoryFill, Ty.Void)) {
+    inBulk(Op.MemoryFill, to, byte.value, size);
   } else if (mayCall) {
     b.callLibrary("memset", [to, byte.toMachine(Ty.I32), size.toMachine(b.pointerType)], [b.pointerType]);
   } else {

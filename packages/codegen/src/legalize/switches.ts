@@ -95,11 +95,14 @@ function search(value: Int, runs: readonly Run[], fallback: Exit | null): void {
   const span = runs.at(-1)!.high - low + 1n;
   const exits = [...new Set(runs.map(({ exit }) => exit))];
   const testsBits = span <= 64n && exits.length <= MAX_BIT_TESTS;
-  if (testsBits || span <= runs.length * MAX_TABLE_ENTRIES_PER_RUN) {
+  const { clampedTableLength = Number.POSITIVE_INFINITY } = b.target;
+  if (testsBits || (span <= runs.length * MAX_TABLE_ENTRIES_PER_RUN && span < clampedTableLength)) {
     const index = value.sub(low);
-    if (fallback !== null) leaveIf(b, index.compare(IntCondition.Uge, span).value, fallback);
+    const isClamped = !testsBits && b.target.clampedTableLength !== undefined && index.bits === 32;
+    if (fallback !== null && !isClamped) leaveIf(b, index.compare(IntCondition.Uge, span).value, fallback);
     const table = new Array<Exit | null>(Number(span)).fill(fallback);
     for (const run of runs) table.fill(run.exit, Number(run.low - low), Number(run.high - low) + 1);
+    if (fallback !== null && isClamped) table.push(fallback);
     if (testsBits) testBits(index, table, exits, fallback);
     else
       jumpThrough(

@@ -61,6 +61,7 @@ export const Op = {
   /** The address of the thread-local `symbols[imm2]`. */
   ThreadLocal: row(0),
 
+  /** `imm` is 1 if it makes an address, and the unsigned sum does not wrap. */
   Add: row(2, Commutative),
   Sub: row(2),
   Mul: row(2, Commutative),
@@ -135,6 +136,9 @@ export const Op = {
    * `I32x4` from an `F64x2` has the results in its low two lanes.
    */
   FToS: row(1),
+  /** Optional for the float's type. The same two for unsigned scalars. */
+  UToF: row(1),
+  FToU: row(1),
   /** Between `F32`, `F64` and `F80`; or between an `F64x2` and the low two lanes of an `F32x4`. */
   FConvert: row(1),
 
@@ -154,11 +158,19 @@ export const Op = {
   /** `a < b ? a : b` and `a > b ? a : b`. */
   FLesser: row(2),
   FGreater: row(2),
+  /** Optional. `a` with the sign of `b`. */
+  FCopySign: row(2),
 
   /** From `a + imm`, where `imm` is not negative. `imm2` holds `Access` bits. A vector needs no alignment. */
   Load: row(1, Reads),
   /** `b` to `a + imm`; otherwise like `Load`. Its type is `Void`, and `b`'s gives the size. */
   Store: row(2, Effect),
+  /** Optional for `Void`. `c` bytes at `a`, from `b`, which may overlap them, or of the byte `b`. `c` is not zero. */
+  MemoryCopy: row(3, Effect),
+  MemoryFill: row(3, Effect),
+  /** Optional for `Void`. WebAssembly's `memory.size` and `memory.grow`, on `I32`s. */
+  MemorySize: row(0, Reads),
+  MemoryGrow: row(1, Effect),
   /** Atomic and sequentially consistent, on an integer at `a`. It gives the old value. `b` is expected, `c` is new. */
   CompareSwap: row(3, Effect),
   /** Optional. Like `CompareSwap`, with the operand `b`. */

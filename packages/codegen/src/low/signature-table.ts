@@ -8,7 +8,7 @@ export function partKey(type: LowType, flags: number, size = 0, align = 1): Part
   return type + flags * 16 + (size === 0 && align === 1 ? 0 : (size * 64 + Math.log2(align)) * 2048);
 }
 
-function partOf(key: PartKey): Part {
+export function partOf(key: PartKey): Part {
   const extent = Math.floor(key / 2048);
   const flags = (key % 2048) >> 4;
   if (key % 16 === PASSED_HALF) return { type: Ty.F32, flags: flags | PartFlag.Half, size: 0, align: 0 };

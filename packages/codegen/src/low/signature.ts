@@ -34,7 +34,7 @@ export interface Signature {
   readonly id: number;
   /** A number from `callingConventions`. */
   readonly convention: number;
-  /** At a variadic call, the unnamed arguments are included. */
+  /** At a variadic call, the unnamed arguments are included, or with typed calls the address of their buffer. */
   readonly parameters: readonly Part[];
   readonly results: readonly Part[];
   readonly isVariadic: boolean;

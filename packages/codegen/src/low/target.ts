@@ -1,3 +1,4 @@
+import type { Instruction } from "@wyrm/ir-core";
 import type { LowOp } from "./opcodes.ts";
 import type { LowType } from "./types.ts";
 
@@ -31,4 +32,21 @@ export interface Target {
    * a `StructReturn` pointer.
    */
   canReturn(types: readonly LowType[], convention: number): boolean;
+
+  /**
+   * Whether a call must have its callee's type, and can pass nothing on a stack. The caller then copies each `byval`
+   * argument, and passes the unnamed arguments in a buffer whose address is one more parameter. Only the tail calls
+   * that are promised have `CallFlag.Tail`.
+   */
+  readonly hasTypedCalls?: boolean;
+  /** Whether atomic operations may be ordinary ones. */
+  readonly isSingleThreaded?: boolean;
+  /** Whether it improves a division by a constant itself. */
+  readonly reducesDivisions?: boolean;
+  /** Whether there is no library to divide an `i128`. */
+  readonly lacksWideDivision?: boolean;
+  /** If set, a `JumpTable` has at most this many entries, and takes its last for any 32-bit index past the end. */
+  readonly clampedTableLength?: number;
+  /** Sees each call, `invoke`, `resume` and `va_arg` first, and throws an "unsupported" error to refuse it. */
+  screen?(instruction: Instruction): void;
 }

@@ -1,6 +1,8 @@
 import type { Opcode, Predicate, Value } from "@wyrm/ir-core";
 import { findIntrinsic, isTargetIntrinsic, opcodes, quoteName } from "@wyrm/ir-core/internal";
-
+import { Op } from "../../low/opcodes.ts";
+import type { Target } from "../../low/target.ts";
+import { Ty } from "../../low/types.ts";
 import { lowerOperation } from "../operations.ts";
 import { unsupported } from "../unsupported.ts";
 import type { Expansion, Expansions } from "./expansion.ts";
@@ -8,7 +10,7 @@ import { maskedIntrinsics } from "./masked.ts";
 import { numericIntrinsics } from "./numeric.ts";
 import { predicatedIntrinsics } from "./predicated.ts";
 import { constrained, strictIntrinsics } from "./strict.ts";
-import { systemIntrinsics } from "./system.ts";
+import { memoryIntrinsic, systemIntrinsics } from "./system.ts";
 import { vectorIntrinsics } from "./vectors.ts";
 
 const plainIntrinsics: Expansions = {
@@ -20,11 +22,12 @@ const plainIntrinsics: Expansions = {
 };
 
 /** The expansion of the intrinsic that a function of this name declares. It refuses one that has none. */
-export function expansionOf(functionName: string): Expansion {
+export function expansionOf(functionName: string, target: Target): Expansion {
   const name = findIntrinsic(functionName)?.name.slice("llvm.".length) ?? "";
   return (
     plainIntrinsics[name] ??
     derivedExpansion(name) ??
+    (target.supports(Op.MemoryGrow, Ty.Void) ? memoryIntrinsic(functionName) : null) ??
     unsupported(`the ${isTargetIntrinsic(functionName) ? "target " : ""}intrinsic @${quoteName(functionName)}`)
   );
 }

@@ -91,15 +91,14 @@ export const numericIntrinsics: Expansions = {
     }),
   ),
 
-  ...forAll(
-    "acos asin atan atan2 cos cosh exp exp10 exp2 log log10 log2 pow rint round roundeven sin sinh tan tanh",
-    (name) => laneWise((x: Real, ...others: Real[]) => x.callLibrary(name, ...others)),
+  ...forAll("acos asin atan atan2 cos cosh exp exp10 exp2 log log10 log2 pow round sin sinh tan tanh", (name) =>
+    laneWise((x: Real, ...others: Real[]) => x.callLibrary(name, ...others)),
   ),
   sqrt: direct(Op.FSqrt, "sqrt"),
   floor: direct(Op.FFloor, "floor"),
   ceil: direct(Op.FCeil, "ceil"),
   trunc: direct(Op.FTrunc, "trunc"),
-  nearbyint: direct(Op.FNearest, "nearbyint"),
+  ...forAll("nearbyint rint roundeven", (name) => direct(Op.FNearest, name)),
   fabs: laneWise((x: Real) => x.abs(), packed.absoluteFloats),
   copysign: laneWise(maths.copySign, packed.copySigns),
   fma: laneWise(maths.fusedMultiplyAdd),

@@ -77,6 +77,21 @@ function constantResult(value: number): Expansion {
   return (cx, { type }): Parts => Int.constant(cx.b, cx.shapes.of(type).bits, value).parts;
 }
 
+/** `llvm.wasm.memory.size` and `llvm.wasm.memory.grow`; null for any other name. */
+export function memoryIntrinsic(functionName: string): Expansion | null {
+  const member = /^llvm\.wasm\.memory\.(size|grow)(\.|$)/.exec(functionName)?.[1];
+  if (member === undefined) return null;
+  return (cx, { type }, memory, pages) => {
+    const { b } = cx;
+    if (cx.int(memory).known !== 0n) unsupported("a memory other than 0");
+    const result =
+      member === "size"
+        ? b.emit(Op.MemorySize, Ty.I32)
+        : b.emit(Op.MemoryGrow, Ty.I32, cx.int(pages).toMachine(Ty.I32));
+    return Int.of(b, result).resize(cx.shapes.of(type).bits, true).parts;
+  };
+}
+
 export const vanishing: Expansion = () => NOTHING;
 const firstOperand: Expansion = (cx, _, operand) => cx.parts(operand);
 
@@ -115,7 +130,12 @@ export const systemIntrinsics: Expansions = {
     cx.b.fn.movesStackPointer = true;
     cx.b.emit(Op.StackRestore, Ty.Void, cx.value(pointer));
   }),
-  frameaddress: (cx, _, depth) => [frameAt(cx, immediateOf(depth))],
+  frameaddress: (cx, _, depth) => {
+    const { b } = cx;
+    if (b.has(Op.FrameAddress, b.pointerType)) return [frameAt(cx, immediateOf(depth))];
+    // The frames are not linked, and null is the answer for one that cannot be found.
+    return [immediateOf(depth) === 0 ? b.emit(Op.StackSave, b.pointerType) : b.zero(b.pointerType)];
+  },
   returnaddress: (cx, _, depth) => [cx.b.load(cx.b.pointerType, aboveFrame(cx, immediateOf(depth), 1))],
   addressofreturnaddress: (cx) => [aboveFrame(cx, 0, 1)],
   "eh.dwarf.cfa": (cx, _, offset) => [
@@ -124,7 +144,9 @@ export const systemIntrinsics: Expansions = {
   "eh.typeid.for": (cx, _, typeInfo) => [cx.b.constant(Ty.I32, cx.typeIdOf(typeInfo as Constant))],
   va_start: effect((cx, list) => {
     cx.b.fn.startsVaList = true;
-    cx.b.emit(Op.VaStart, Ty.Void, cx.value(list));
+    if (!cx.b.target.hasTypedCalls) cx.b.emit(Op.VaStart, Ty.Void, cx.value(list));
+    else if (cx.unnamedArguments >= 0) cx.b.store(cx.unnamedArguments, cx.value(list));
+    else unsupported("llvm.va_start in a function that is not variadic");
   }),
   va_copy: effect((cx, to, from) => {
     const size = Int.constant(cx.b, 32, vaListSize(cx));
