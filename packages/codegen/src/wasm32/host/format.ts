@@ -1,5 +1,5 @@
 /** C's format strings. Where C leaves a choice, as for `%p` and `%a`, the output is glibc's. */
-import { IrError, textOfBytes } from "@wyrm/ir-core";
+import { IrError } from "@wyrm/ir-core";
 import { quoteString, unpackFloat } from "@wyrm/ir-core/internal";
 import { alignUp, ByteWriter } from "../../data/byte-writer.ts";
 import type { CTypes } from "./c-types.ts";
@@ -22,6 +22,7 @@ const CONVERSION = /^%([-+ #0']*)(\*|\d*)(?:\.(\*|\d*))?(hh?|ll?|[jztL]|w(?:8|16
 const INNER = new Set(new TextEncoder().encode("-+ #'.*$0123456789hljztLw"));
 /** Engines limit the length of a string. */
 const MAX_FIELD = 2 ** 28;
+const MAX_REMEMBERED = 1024;
 const radixes: Readonly<Record<string, number>> = { d: 10, i: 10, u: 10, o: 8, x: 16, X: 16, b: 2, B: 2 };
 
 function refuse(text: string, why: string): never {
@@ -37,12 +38,29 @@ export class Formatter {
   private readonly memory: Memory;
   private readonly types: CTypes;
   private readonly out = new ByteWriter();
+  private readonly parsed = new Map<string, Conversion>();
+  private readonly integerSizes: Readonly<Record<string, number>>;
   /** The address of the arguments that have not been taken. */
   private next = 0;
 
   constructor(memory: Memory, types: CTypes) {
     this.memory = memory;
     this.types = types;
+    const { long, pointer } = types;
+    this.integerSizes = {
+      hh: 1,
+      h: 2,
+      "": 4,
+      l: long,
+      ll: 8,
+      j: 8,
+      z: pointer,
+      t: pointer,
+      w8: 1,
+      w16: 2,
+      w32: 4,
+      w64: 8,
+    };
   }
 
   /** The result lasts until the next call. */
@@ -55,9 +73,11 @@ export class Formatter {
         this.out.u8(format[at]!);
         continue;
       }
-      const start = at++;
-      while (INNER.has(format[at]!)) at++;
-      this.convert(this.parse(textOfBytes(format.subarray(start, at + 1))));
+      let text = "";
+      do text += String.fromCharCode(format[at++]!);
+      while (INNER.has(format[at]!));
+      if (at < format.length) text += String.fromCharCode(format[at]!);
+      this.convert(this.parsed.get(text) ?? this.parse(text));
     }
     return this.out.view();
   }
@@ -80,7 +100,16 @@ export class Formatter {
     const width = numberOf(widthText);
     const precision = precisionText === undefined ? -1 : Math.max(-1, numberOf(precisionText));
     if (Math.abs(width) > MAX_FIELD || (precision > MAX_FIELD && letter !== "s")) refuse(text, "is too wide");
-    return { text, flags: width < 0 ? `${flags}-` : flags, width: Math.abs(width), precision, length, letter };
+    const conversion = {
+      text,
+      flags: width < 0 ? `${flags}-` : flags,
+      width: Math.abs(width),
+      precision,
+      length,
+      letter,
+    };
+    if (!text.includes("*") && this.parsed.size < MAX_REMEMBERED) this.parsed.set(text, conversion);
+    return conversion;
   }
 
   private convert(conversion: Conversion): void {
@@ -97,10 +126,7 @@ export class Formatter {
   }
 
   private sizeOf({ text, length }: Conversion): number {
-    if (length.startsWith("w")) return Number(length.slice(1)) / 8;
-    const { long, pointer } = this.types;
-    const sizes: Record<string, number> = { hh: 1, h: 2, "": 4, l: long, ll: 8, j: 8, z: pointer, t: pointer };
-    return sizes[length] ?? refuse(text, "is unknown");
+    return this.integerSizes[length] ?? refuse(text, "is unknown");
   }
 
   private integer(conversion: Conversion): void {

@@ -32,8 +32,10 @@ export class Memory {
   string(address: number, limit = Number.POSITIVE_INFINITY): Uint8Array {
     this.check(address, 0);
     const { whole } = this;
+    const stop = Math.min(address + limit, whole.length + 1);
     let end = address;
-    while (end - address < limit && whole[end] !== 0) this.check(end++, 1);
+    while (end < stop && whole[end] !== 0) end++;
+    this.check(end, 0);
     return whole.subarray(address, end);
   }
 

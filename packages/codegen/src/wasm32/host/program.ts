@@ -48,7 +48,7 @@ async function compileBytes(bytes: Uint8Array, imports: Imports): Promise<object
 
 function compileSource(source: Module | Uint8Array, options: WasmOptions, imports: Imports): Promise<object> {
   if (ArrayBuffer.isView(source)) return compileBytes(source, imports);
-  const library = runtimeLibrary(source, new Set(Object.keys(imports)));
+  const library = (module: Module): Module => runtimeLibrary(module, new Set(Object.keys(imports)));
   return engine().compile(compileStandalone(source, options, library));
 }
 
@@ -101,7 +101,8 @@ export async function loadProgram(
   const find = (name: string): unknown => {
     if (Object.hasOwn(imports, name)) return imports[name];
     if (Object.hasOwn(library, name)) return library[name];
-    return mathsFunction(name) ?? (softFloat ??= softFloatFunctions(memory, types)).get(name);
+    softFloat ??= softFloatFunctions(memory, types);
+    return mathsFunction(name) ?? softFloat.get(name);
   };
   const { exports } = await engine().instantiate(compiled, importObject(compiled, find));
   const wasmMemory = exports.memory as WasmMemory;

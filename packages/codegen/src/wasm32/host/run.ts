@@ -30,6 +30,8 @@ type Ending = Omit<RunResult, "output">;
 /** clang gives `main` another name on wasm32. */
 const ENTRIES = ["__main_argc_argv", "main", "__main_void"];
 const PAGE = 65_536;
+/** A function that calls nothing may use this much stack without moving the pointer. */
+const MAX_LEAF_FRAME = 4096;
 const statuses = { SIGILL: 132, SIGABRT: 134, SIGFPE: 136, SIGSEGV: 139 } as const;
 
 /** Puts `argv`, an empty environment and the strings in pages of their own, and gives the arguments of `main`. */
@@ -56,7 +58,7 @@ function trapOf(error: Error, { stackPointer }: Program): Ending | null {
   if (/unreachable/i.test(message)) return { status: statuses.SIGILL, trap: "a trap or unreachable code" };
   if (/by zero|unrepresentable|integer overflow/i.test(message)) return { status: statuses.SIGFPE, trap: message };
   // The stack grows down to address 0, and then wraps.
-  return stackPointer.value <= 0 ? overflow : { status: statuses.SIGSEGV, trap: message };
+  return stackPointer.value <= MAX_LEAF_FRAME ? overflow : { status: statuses.SIGSEGV, trap: message };
 }
 
 /** Throws the error again if it is not the program's doing. */

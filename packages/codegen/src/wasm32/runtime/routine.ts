@@ -17,7 +17,7 @@ export interface Definition {
   /** The result, then the parameters. */
   readonly type: readonly [TypeName, ...TypeName[]];
   /** Gives the result, if the end can be reached and there is one. */
-  readonly body: (r: Routine, first: Value, second: Value, third: Value) => Operand | void;
+  readonly body: (r: Routine, first: Value, second: Value, third: Value) => unknown;
 }
 
 /** Builds one function in SSA form, from conditions and loops that are left by returning. */
@@ -33,7 +33,7 @@ export class Routine extends Builder {
     if (isLocal) fn.linkage = "internal";
     const [first, second, third] = fn.arguments;
     const value = body(r.moveTo(fn.addBlock()), first!, second!, third!);
-    if (r.block.terminator === null) r.ret(value ?? undefined);
+    if (r.block.terminator === null) r.ret(value as Operand | undefined);
     return fn;
   }
 
