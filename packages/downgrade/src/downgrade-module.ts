@@ -1,11 +1,13 @@
-import { IrError, type Module, type Release } from "@wyrm/ir-core";
-import { CURRENT_RELEASE } from "@wyrm/ir-core/internal";
+import type { Module, Release } from "@wyrm/ir-core";
+import { CURRENT_RELEASE, checkTarget, placed } from "@wyrm/ir-core/internal";
 import { DowngradeRun } from "./downgrade-run.ts";
+import { keepEndlessLoops } from "./instructions/progress.ts";
 import { downgradeLayout } from "./layout/index.ts";
+import { downgradeModuleFlags } from "./module/module-flags.ts";
+import { writeNvvmAnnotations } from "./module/nvvm-annotations.ts";
 import { typePointers } from "./pointers/index.ts";
 import type { DowngradeListener } from "./rule.ts";
-
-const OLDEST_TARGET: Release = 7;
+import { walkModule } from "./walk.ts";
 
 /** How to downgrade. */
 export interface DowngradeOptions {
@@ -15,18 +17,27 @@ export interface DowngradeOptions {
   readonly listener?: DowngradeListener;
 }
 
-const stages: readonly ((run: DowngradeRun) => void)[] = [downgradeLayout, typePointers];
+const stages: readonly ((run: DowngradeRun) => void)[] = [
+  // These two read attributes in their current form.
+  downgradeLayout,
+  keepEndlessLoops,
+  downgradeModuleFlags,
+  writeNvvmAnnotations,
+  walkModule,
+  typePointers,
+];
 
 /**
  * Changes a current, verified module, in place, into one that holds only what an older release has. Print or write it
  * with the same `release`. Throws an `IrError` if the meaning cannot be kept, and the module is then of no further use.
  */
 export function downgradeModule(module: Module, { release, listener = {} }: DowngradeOptions): void {
-  if (!Number.isInteger(release) || release < OLDEST_TARGET || release > CURRENT_RELEASE) {
-    const problem = `cannot write IR for LLVM ${release}; the targets are ${OLDEST_TARGET} to ${CURRENT_RELEASE}`;
-    throw new IrError("unsupported", null, problem);
-  }
+  checkTarget(release);
   if (release === CURRENT_RELEASE) return;
   const run = new DowngradeRun(module, release, listener);
-  for (const stage of stages) stage(run);
+  try {
+    for (const stage of stages) stage(run);
+  } catch (error) {
+    throw placed(error, () => module.origin.locate(run.offset));
+  }
 }
