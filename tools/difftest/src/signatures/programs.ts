@@ -8,7 +8,7 @@ import { join } from "node:path";
 import type { ProgramMaker } from "../back-end.ts";
 import { execute, LIMIT_AFTER, UNOPTIMIZED } from "../programs.ts";
 import type { Target } from "../targets.ts";
-import { isPromoted, type Sample, Sampler } from "./types.ts";
+import { type Sample, Sampler } from "./types.ts";
 
 export const SIGNATURES_PER_PROGRAM = 100;
 
@@ -42,10 +42,7 @@ function comparisons(variable: string, expected: string, { leaves }: Sample): st
 }
 
 function signature(sampler: Sampler, name: string): string[] {
-  const variadicArgument = (): Sample => {
-    const sample = sampler.sample();
-    return isPromoted(sample.type) ? variadicArgument() : sample;
-  };
+  const variadicArgument = (): Sample => sampler.variadicArgument();
   const result = sampler.below(10) === 0 ? null : sampler.sample();
   const fixed = Array.from({ length: sampler.below(15) }, () => sampler.sample());
   const extra = sampler.below(4) === 0 ? Array.from({ length: 1 + sampler.below(12) }, variadicArgument) : [];

@@ -20,6 +20,8 @@ export interface Dialect {
   /** Without padding. */
   readonly longDoubleBytes: number;
   readonly hasFloat16: boolean;
+  /** For wasm32, clang's callers and its `va_arg` disagree on where the lanes of a vector lie. */
+  readonly hasVariadicVectors: boolean;
 }
 
 const NARROW = ["_Bool", "signed char", "unsigned char", "short", "unsigned short", "_BitInt(19)"];
@@ -30,7 +32,7 @@ const LANES = { "signed char": 1, short: 2, int: 4, "long long": 8, _Float16: 2,
 const MAX_DEPTH = 2;
 
 /** Whether C widens it when it is a variadic argument. */
-export const isPromoted = (type: string): boolean => type === "float" || NARROW.includes(type);
+const isPromoted = (type: string): boolean => type === "float" || NARROW.includes(type);
 
 export class Sampler {
   /** The types that have been made, in an order in which they can be declared. */
@@ -60,6 +62,14 @@ export class Sampler {
     if (roll === 11) return this.complex();
     if (roll < 14) return this.vector();
     return this.record(roll === 14 ? "union" : "struct", depth + 1);
+  }
+
+  variadicArgument(): Sample {
+    const known = this.typedefs.length;
+    const sample = this.sample();
+    const hasVector = this.typedefs.slice(known).some((text) => text.includes("vector_size"));
+    const isUnfit = isPromoted(sample.type) || (hasVector && !this.dialect.hasVariadicVectors);
+    return isUnfit ? this.variadicArgument() : sample;
   }
 
   private pick<Item>(items: readonly Item[]): Item {
