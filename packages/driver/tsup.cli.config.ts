@@ -54,6 +54,7 @@ export default defineConfig([
       "./graph/draw.ts",
       "./compile.ts",
       "./execute.ts",
+      "./run-wasm.ts",
       "@wyrm/downgrade",
     ],
   ),

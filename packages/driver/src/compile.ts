@@ -1,13 +1,14 @@
 import { arcPipeline, linkRuntime, usesArc } from "@wyrm/arc";
-import { compileToAssembly, compileToObject, dataLayout } from "@wyrm/codegen/x86-64";
+import * as wasm32 from "@wyrm/codegen/wasm32";
+import * as x86 from "@wyrm/codegen/x86-64";
 import { gcPasses, gcPipeline, usesGc } from "@wyrm/gc";
 import { IrError, type Module, verifyGc } from "@wyrm/ir-core";
 import { type Pipeline, pipelines, type RunOptions, runPipeline, type Step } from "@wyrm/transforms";
 import { type LoadedModule, type LoadOptions, loadModule } from "./load.ts";
 import { type Level, optimizeLoaded } from "./optimize.ts";
 
-/** An object file, or assembly. */
-export type CodeFormat = "o" | "s";
+/** An object file, assembly, or a stand-alone WebAssembly module. */
+export type CodeFormat = "o" | "s" | "wasm";
 
 /** How to compile, and for what. */
 export interface CompileOptions<Format extends CodeFormat = CodeFormat>
@@ -15,7 +16,7 @@ export interface CompileOptions<Format extends CodeFormat = CodeFormat>
     Omit<RunOptions, "isVerified"> {
   /** The default is 2. */
   readonly level?: Level;
-  /** A triple to use in place of the module's own. */
+  /** A triple to use in place of the module's own. It picks the back end for an object file or assembly. */
   readonly target?: string;
   /** An object file unless this says otherwise. */
   readonly emit?: Format;
@@ -41,15 +42,49 @@ export function compileLoaded<Format extends CodeFormat>(
   module: Module,
   options: CompileOptions<Format>,
 ): Compiled<Format>["output"] {
-  const { level = 2, target = module.targetTriple, emit } = options;
-  module.targetTriple = target;
+  const { level = 2, emit = "o" } = options;
+  prepareToCompile(module, options);
+  return backEndFor(module, emit)(module, { level }) as Compiled<Format>["output"];
+}
+
+export function isWasm(triple: string): boolean {
+  return /^wasm32(?:-|$)/.test(triple);
+}
+
+function backEndFor(
+  { targetTriple }: Module,
+  emit: CodeFormat,
+): (module: Module, options: { level: Level }) => Uint8Array | string {
+  if (emit === "wasm") return wasm32.compileToWasm;
+  if (isWasm(targetTriple)) return wasm32.compileToObject;
+  return emit === "s" ? x86.compileToAssembly : x86.compileToObject;
+}
+
+function setTarget(module: Module, { target = module.targetTriple, emit }: CompileOptions): void {
+  if (emit === "s" && isWasm(target)) {
+    const problem = "there is no assembly for wasm32; write an object or a .wasm, which wasm2wat can show as text";
+    throw new IrError("unsupported", module.origin.locate(-1), problem);
+  }
+  // A stand-alone module meets no other code, so it can keep the C types and the `va_list` that it was written for.
+  if (emit !== "wasm" || !isWasm(target) || module.targetTriple === "") module.targetTriple = target;
   // Passes build the layout into the code.
-  if (module.dataLayout.text === "") module.dataLayout = dataLayout;
+  if (module.dataLayout.text !== "") return;
+  const isNarrow = emit === "wasm" ? !/^[^-]*64/.test(module.targetTriple) : isWasm(target);
+  module.dataLayout = isNarrow ? wasm32.dataLayout : x86.dataLayout;
+}
+
+/** Does all that comes before the back end. */
+export function prepareToCompile(module: Module, options: CompileOptions): void {
+  const { level = 2, emit } = options;
+  setTarget(module, options);
+  const { targetTriple } = module;
+  // The triple tells the lowerings what they may ask of the system, such as threads or exceptions.
+  if (emit === "wasm") module.targetTriple = "wasm32";
   const optimization = usesArc(module) ? arcPipeline(`O${level}`) : pipelines[`O${level}`];
   if (usesGc(module)) optimizeAndLowerGc(module, optimization, options);
   else optimizeLoaded(module, optimization, options);
   if (module.functions.some((fn) => fn.isDeclaration && fn.name.startsWith("__rc_"))) addRuntime(module, level);
-  return (emit === "s" ? compileToAssembly : compileToObject)(module, { level }) as Compiled<Format>["output"];
+  module.targetTriple = targetTriple;
 }
 
 function optimizeAndLowerGc(module: Module, optimization: Pipeline, options: RunOptions): void {

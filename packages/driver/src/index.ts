@@ -2,4 +2,5 @@ export { type CodeFormat, type Compiled, type CompileOptions, compile } from "./
 export { type LoadedModule, type LoadOptions, loadModule } from "./load.ts";
 export { type Level, type OptimizeOptions, optimize } from "./optimize.ts";
 export type { Report } from "./report.ts";
+export { type Ran, type RunOptions, run } from "./run.ts";
 export { type OutputFormat, type Upgraded, type UpgradeOptions, upgrade } from "./upgrade.ts";

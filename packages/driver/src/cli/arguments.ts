@@ -38,7 +38,7 @@ export interface Request {
 }
 
 interface Flags extends Omit<Request, "paths" | "product" | "task"> {
-  readonly emit?: OutputFormat;
+  readonly emit?: OutputFormat | CodeFormat;
   readonly S?: boolean;
   readonly format?: "dot" | "mermaid";
   readonly disableOutput?: boolean;
@@ -72,9 +72,14 @@ const formats = (otherwise: OutputFormat): Option[] => [
   ...dialect(),
 ];
 
-function formatOf({ emit, S, output }: Flags, otherwise: OutputFormat): OutputFormat {
+function formatOf({ emit, S, output }: Flags, otherwise: OutputFormat): Product {
   const ending = /\.(ll|bc)$/.exec(output?.toLowerCase() ?? "")?.[1] as OutputFormat | undefined;
   return emit ?? (S ? "ll" : (ending ?? otherwise));
+}
+
+function codeFormatOf({ emit, S, output }: Flags): Product {
+  const ending = /\.(s|wasm)$/.exec(output?.toLowerCase() ?? "")?.[1] as CodeFormat | undefined;
+  return emit ?? (S ? "s" : (ending ?? "o"));
 }
 
 const without = (options: Option[], ...names: string[]): Option[] =>
@@ -146,14 +151,18 @@ const subcommands: Record<string, Subcommand> = {
     task: (flags, graph) => ({ ...flags, kind: "graph", graph: graph as Drawing["graph"] }),
   },
   compile: {
-    description: "upgrade, optimise and write machine code",
+    description: "upgrade, optimise and write machine code or WebAssembly",
     options: () => [
       ...compilationOptions(),
       ...destinations(),
-      new Option("-S", "write assembly (default: by the ending of -o, else an object file)"),
+      new Option(
+        "--emit <format>",
+        "an object file, assembly or a stand-alone WebAssembly module (default: by the ending of -o, else o)",
+      ).choices(["o", "s", "wasm"]),
+      new Option("-S", "the same as --emit s").conflicts("emit"),
       ...without(upgrading(), "verify-each"),
     ],
-    product: ({ S, output }) => (S || /\.s$/i.test(output ?? "") ? "s" : "o"),
+    product: codeFormatOf,
     task: (flags) => ({ ...flags, kind: "compile" }),
   },
 };
@@ -213,7 +222,7 @@ export function parseArguments(args: readonly string[]): Request | "answered" | 
 function addRun(program: Command, onRequest: (request: Request) => void): void {
   const command = program
     .command("run")
-    .description("compile, link with the system's cc and run")
+    .description("compile and run: natively with the system's cc, or else as WebAssembly")
     .argument("<file>", "text or bitcode, or - for standard input")
     .argument("[argument...]", "the program's arguments")
     .passThroughOptions()

@@ -20,6 +20,7 @@ const endings = {
   bc: ".bc",
   o: ".o",
   s: ".s",
+  wasm: ".wasm",
   dump: ".txt",
   dot: ".dot",
   mermaid: ".mmd",

@@ -8,7 +8,7 @@ import { lowerExtensions } from "../stock.ts";
 import type { Product } from "./arguments.ts";
 import { Excerpts } from "./excerpts.ts";
 import type { Trace } from "./opt/trace.ts";
-import { attempt, exitStatus, failure, type Message, type Outcome } from "./outcome.ts";
+import { attempt, type Code, exitStatus, failure, type Message, type Outcome } from "./outcome.ts";
 import { contextWith } from "./plugin-context.ts";
 import { printable } from "./printable.ts";
 import { type Target, writeTo } from "./target.ts";
@@ -65,12 +65,13 @@ async function produce(job: Job, trace: Trace): Promise<Outcome> {
       ? (await import("./link.ts")).link([job, ...job.others], likeLlvm, context)
       : loadRecorded(bytes, { fileName: name, likeLlvm, context });
   if (task?.kind === "opt") await (await import("./opt/optimizer.ts")).optimizeAsAsked(module, task, trace);
-  let libraries: string[] | undefined;
-  if (task?.kind === "compile" || task?.kind === "run") {
-    const { compileAsAsked, librariesFor } = await import("./compile.ts");
-    const code = compileAsAsked(module, task, product === "s" ? "s" : "o", trace);
-    write((sink) => sink(code));
-    if (task.kind === "run") libraries = librariesFor(module, code);
+  let code: Code | undefined;
+  if (task?.kind === "run") {
+    code = (await import("./compile.ts")).compileToRun(module, name, task, trace);
+  } else if (task?.kind === "compile") {
+    const emit = product === "s" || product === "wasm" ? product : "o";
+    const output = (await import("./compile.ts")).compileAsAsked(module, task, emit, trace);
+    write((sink) => sink(output));
   } else if (task?.kind === "graph") {
     const pieces = (await import("./graph/draw.ts")).draw(module, task, product === "dot" ? "dot" : "mermaid");
     write((sink) => pieces.forEach(sink));
@@ -85,7 +86,7 @@ async function produce(job: Job, trace: Trace): Promise<Outcome> {
     status: exitStatus.success,
     messages: recorder.warnings,
     report: wantsReport ? recorder.report() : undefined,
-    libraries,
+    code,
   };
 }
 

@@ -21,9 +21,14 @@ export interface Outcome {
   readonly messages: readonly Message[];
   readonly report?: Report;
   readonly trace?: Trace;
-  /** For `wyrm run`: the system libraries that the code needs. */
-  readonly libraries?: readonly string[];
+  /** For `wyrm run`. */
+  readonly code?: Code;
 }
+
+/** A stand-alone module and what to say if it lacks an import, or an object file and the system libraries that it needs. */
+export type Code =
+  | { readonly wasm: Uint8Array; readonly advice: string }
+  | { readonly object: Uint8Array; readonly libraries: readonly string[] };
 
 /** A request that cannot be carried out, whatever the input holds. */
 export class UsageError extends Error {}
@@ -42,6 +47,13 @@ export function failure(error: unknown, file: string | null): Outcome {
   const stack = cause instanceof Error ? cause.stack : ownStack;
   const problem = `internal error, which is a bug in Wyrm: ${message}`;
   return { status: exitStatus.ourBug, messages: [{ severity: "error", problem, at, stack }] };
+}
+
+/** Adds a line on what to do, if the error is about something that we cannot handle. */
+export function withAdvice(error: unknown, file: string, advice: string): unknown {
+  if (!(error instanceof IrError) || error.kind !== "unsupported") return error;
+  const line: Diagnostic = { severity: "error", problem: advice, at: { file } };
+  return new IrError(error.kind, error.at, error.problem, [...error.others, line]);
 }
 
 /** Runs `action`, and turns a refusal by the operating system into "FILE: error: cannot WHAT: reason". */

@@ -1,6 +1,6 @@
 /** From arguments to an exit status. */
 import { statSync } from "node:fs";
-import { parseArguments, type Request } from "./arguments.ts";
+import { type Product, parseArguments, type Request } from "./arguments.ts";
 import { Batch } from "./batch.ts";
 import { tuneEngineFor } from "./engine.ts";
 import { type Input, InputFinder } from "./inputs.ts";
@@ -9,6 +9,8 @@ import { Outputs } from "./outputs.ts";
 import { Reporter } from "./reporter.ts";
 import { isTerminal, STDIN } from "./streams.ts";
 import type { Target } from "./target.ts";
+
+const binaryProducts: Partial<Record<Product, string>> = { bc: "bitcode", o: "an object file", wasm: "WebAssembly" };
 
 export async function run(args: readonly string[]): Promise<number> {
   const request = parseArguments(args);
@@ -45,7 +47,7 @@ async function serve(request: Request, reporter: Reporter): Promise<void> {
   const inputs = await findInputs(request, takesOne);
   const outputs = new Outputs(inputs);
   const soleTarget = hasSoleOutput ? outputs.named(output ?? "-") : null;
-  if (soleTarget !== null && (product === "bc" || product === "o")) await refuseTerminal(soleTarget, product);
+  if (soleTarget !== null && product in binaryProducts) await refuseTerminal(soleTarget, product);
   if (inputs.length > 1 && task?.kind !== "link") await reporter.startProgress(inputs.length);
 
   tuneEngineFor(inputs);
@@ -72,11 +74,9 @@ function checkOutDir(path: string): void {
   if (existing?.isDirectory() === false) throw new UsageError(`--out-dir needs a folder, and ${path} is a file`);
 }
 
-async function refuseTerminal(target: Target, product: "bc" | "o"): Promise<void> {
+async function refuseTerminal(target: Target, product: Product): Promise<void> {
   if ("descriptor" in target && (await isTerminal(target.descriptor))) {
-    throw new UsageError(
-      `${product === "bc" ? "bitcode" : "an object file"} would garble the terminal; use -o FILE or a pipe`,
-    );
+    throw new UsageError(`${binaryProducts[product]} would garble the terminal; use -o FILE or a pipe`);
   }
 }
 

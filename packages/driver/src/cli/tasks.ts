@@ -36,6 +36,8 @@ export interface Execution extends Omit<Compilation, "kind"> {
   readonly l?: readonly string[];
   readonly L?: readonly string[];
   readonly arguments: readonly string[];
+  /** Why native code cannot run here, if that is known. */
+  readonly obstacle?: string;
 }
 
 export interface Drawing {
@@ -70,7 +72,7 @@ export const optimizationOptions = (): Option[] => [
 
 export const compilationOptions = (): Option[] => [
   new Option("-O <level>", "optimise this hard (default: 2)").choices(["0", "1", "2"]),
-  new Option("--target <triple>", "compile for this target (default: the module's, else x86-64 Linux)"),
+  new Option("--target <triple>", "compile for this target, such as wasm32 (default: the module's, else x86-64 Linux)"),
   ...tracingFlags(),
 ];
 
