@@ -50,6 +50,8 @@ export class InferredTypes implements Pointees {
   /** By slot: undefined until it is needed, and null while it is being worked out. */
   private readonly found: (Type | null | undefined)[];
   private readonly literals = new Map<StructType, Type | null>();
+  /** By their first slot, which all direct calls of a function share. */
+  private readonly signatures = new Map<number, FunctionType>();
   private lastFunction: IrFunction | null = null;
   private lastLocals!: Locals;
 
@@ -105,7 +107,13 @@ export class InferredTypes implements Pointees {
 
   /** The signature that a call uses. Its result may differ from `typeOf(call)`, which goes by the uses too. */
   signatureOf(call: AnyCallInstruction): FunctionType {
-    return this.detailOf(call, call.functionType) as FunctionType;
+    const slot = this.localsOf(call.function!).details[call.id]!;
+    let signature = this.signatures.get(slot);
+    if (signature === undefined) {
+      signature = this.typed(call.functionType, slot, 0) as FunctionType;
+      this.signatures.set(slot, signature);
+    }
+    return signature;
   }
 
   private localsOf(fn: IrFunction): Locals {
