@@ -36,6 +36,11 @@ export class BlockOrder {
   edgeCounts = new Int32Array(256);
   private states = new Uint8Array(256);
   private readonly stack: BasicBlock[] = [];
+  private readonly hasExceptions: boolean;
+
+  constructor(hasExceptions: boolean) {
+    this.hasExceptions = hasExceptions;
+  }
 
   compute(fn: IrFunction): void {
     const { blocks, stack } = this;
@@ -73,7 +78,7 @@ export class BlockOrder {
       if (only === null) this.push(first.id < second.id ? second : first);
     } else if (terminator.opcode === "invoke") {
       this.push(terminator.normalDestination);
-      if (canUnwind(terminator)) this.push(terminator.unwindDestination);
+      if (this.hasExceptions && canUnwind(terminator)) this.push(terminator.unwindDestination);
     } else if (terminator.opcode !== "ret") {
       for (const successor of terminator.successors.sort((x, y) => x.id - y.id)) {
         if (terminator.opcode !== "indirectbr" || successor.hasAddressTaken) this.push(successor);

@@ -125,7 +125,7 @@ export function lowerCall(
   if (inMemory !== null && signature.isVariadic) values[next] = inMemory.buffer;
 
   if (wrapped !== null) b.fn.sites.set(b.fn.count, wrapped.site);
-  if (call.opcode === "call") {
+  if (call.opcode === "call" || b.target.lacksExceptions) {
     b.call(callee, signature, values, flags);
   } else {
     const [landing, handlers] = unwindEdge(cx, call);

@@ -59,13 +59,14 @@ interface Callee {
 
 export class Legalizer {
   private readonly cx: Lowering;
-  private readonly order = new BlockOrder();
+  private readonly order: BlockOrder;
   private readonly callees = new Map<Value, Callee>();
   private current: Instruction | null = null;
 
   /** `optimize` trades compile time for quicker code. */
   constructor(module: Module, target: Target, { optimize }: { readonly optimize: boolean }) {
     this.cx = new Lowering(module, target, optimize);
+    this.order = new BlockOrder(!target.lacksExceptions);
   }
 
   /** The low IR of a definition. It is valid until the next call. */

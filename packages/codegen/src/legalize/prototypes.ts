@@ -34,7 +34,7 @@ export class Prototypes {
     const inferred = new Map<IrFunction, Prototype>();
     for (const caller of module.functions) {
       for (const call of caller.instructions()) {
-        if (call.opcode !== "call") continue;
+        if (call.opcode !== "call" && call.opcode !== "invoke") continue;
         const callee = this.functionBehind(call.callee);
         if (callee === null || inferred.has(callee) || !lacksPrototype(callee)) continue;
         inferred.set(callee, {

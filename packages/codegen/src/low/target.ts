@@ -39,6 +39,8 @@ export interface Target {
    * that are promised have `CallFlag.Tail`.
    */
   readonly hasTypedCalls?: boolean;
+  /** Whether nothing can unwind, so that an `invoke` is a plain call. */
+  readonly lacksExceptions?: boolean;
   /** Whether atomic operations may be ordinary ones. */
   readonly isSingleThreaded?: boolean;
   /** Whether it improves a division by a constant itself. */

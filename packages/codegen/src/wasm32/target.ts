@@ -43,10 +43,11 @@ export function targetFor(module: Module, hasCompilerRuntime = false): Target {
     },
     canReturn: (types) => types.length <= 1,
     hasTypedCalls: true,
+    lacksExceptions: true,
     isSingleThreaded: true,
     reducesDivisions: true,
     lacksWideDivision: !hasCompilerRuntime,
     clampedTableLength: MAX_TABLE_LENGTH,
-    screen: screenerFor(module),
+    screen: screenerFor(module, !hasCompilerRuntime),
   };
 }

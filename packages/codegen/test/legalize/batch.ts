@@ -60,11 +60,15 @@ function describe(kind: Kind, row: Buffer): string {
   return `${lanes.map((lane) => (kind.isNaN(lane) ? "nan" : lane.toString(16)))}${rest} ${spare}`;
 }
 
-export function generate(seed: number, count: number, names = Object.keys(families)) {
+/** No case has `avoided` in its text. */
+export function generate(seed: number, count: number, names = Object.keys(families), avoided?: RegExp) {
   const random = new Random(seed);
-  const cases = Array.from({ length: count }, (_, i) =>
-    build(random, families[names[i % names.length]](random), `f${i}`),
-  );
+  const cases = Array.from({ length: count }, (_, i) => {
+    for (let attempt = i; ; attempt++) {
+      const built = build(random, families[names[attempt % names.length]](random), `f${i}`);
+      if (!avoided?.test(built.text)) return built;
+    }
+  });
   const table = `@cases = constant [${count} x ptr] [${cases.map((_, i) => `ptr @f${i}`)}]\n`;
   return { cases, text: HEADER + table + cases.map(({ text }) => text).join("\n") };
 }
@@ -72,12 +76,13 @@ export function generate(seed: number, count: number, names = Object.keys(famili
 export class Batch {
   readonly text: string;
   private readonly cases: readonly Built[];
-  private readonly input: Buffer;
+  /** For each call: the number of its case and the length of its operands, as 32-bit words, and then the operands. */
+  readonly input: Buffer;
   private readonly folder: string;
   private readonly expected: Buffer;
 
-  constructor(seed: number, count: number, names?: string[]) {
-    ({ cases: this.cases, text: this.text } = generate(seed, count, names));
+  constructor(seed: number, count: number, names?: string[], avoided?: RegExp) {
+    ({ cases: this.cases, text: this.text } = generate(seed, count, names, avoided));
     this.input = Buffer.concat(
       this.cases.flatMap(({ source, rows }, index) =>
         rows.flatMap((row) => {
@@ -106,7 +111,11 @@ export class Batch {
 
   /** One report for each case on which an object of `text` differs from LLVM's. */
   differences(object: Uint8Array): string[] {
-    const actual = this.run(object);
+    return this.differencesIn(this.run(object));
+  }
+
+  /** The same for what a run has written, as driver.c does. */
+  differencesIn(actual: Buffer): string[] {
     const reports: string[] = [];
     for (const [index, { source, rows, text }] of this.cases.entries()) {
       for (const [number, row] of rows.entries()) {

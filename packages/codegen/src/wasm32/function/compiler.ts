@@ -1,7 +1,7 @@
 /** From a function of the IR to the bytes of its body. Each stage keeps its tables from one function to the next. */
 import { IrError, type IrFunction, type Module } from "@wyrm/ir-core";
-import { quoteName } from "@wyrm/ir-core/internal";
 import type { ByteWriter } from "../../data/byte-writer.ts";
+import { refuseFunction } from "../../data/refusals.ts";
 import { Legalizer } from "../../legalize/legalizer.ts";
 import { unsupported } from "../../legalize/unsupported.ts";
 import type { Signatures } from "../signatures.ts";
@@ -52,8 +52,7 @@ export class FunctionCompiler {
       this.compileBody(fn, out);
     } catch (error) {
       if (!(error instanceof IrError) || error.kind !== "unsupported" || error.at !== null) throw error;
-      const problem = `${error.problem} cannot be compiled for wasm32, in function @${quoteName(fn.name)}`;
-      throw new IrError("unsupported", fn.module.origin.locate(fn.sourceOffset), problem);
+      refuseFunction(fn, error.problem, "wasm32");
     }
   }
 
