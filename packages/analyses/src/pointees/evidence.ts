@@ -302,16 +302,19 @@ export class Evidence {
     }
     this.current.details[call.id] = signature;
     if (slot !== BYTES) solver.flow(signature, slot);
-    for (let i = 0; i < parameters.length; i++) this.flow(operands[i]!, signature + 1 + i);
+    for (let i = 0; i < parameters.length; i++) {
+      if (parameters[i]!.kind !== "integer") this.flow(operands[i]!, signature + 1 + i);
+    }
   }
 
   private intrinsic(call: AnyCallInstruction, name: string, slot: number): void {
     if (slot !== BYTES && PASSES_POINTER.test(name)) this.flow(call.operands[0]!, slot);
-    call.attributes.parameters.forEach((set, i) => {
-      const type = set.get("elementtype")?.type;
-      if (type && type.kind !== "function")
-        this.solver.use(this.slotOf(call.operands[i]!), LOADED, this.slots.shapeOf(type), BYTES);
-    });
+    const { parameters } = call.attributes;
+    for (let i = 0; i < parameters.length; i++) {
+      const type = parameters[i]!.get("elementtype")?.type;
+      if (!type || type.kind === "function") continue;
+      this.solver.use(this.slotOf(call.operands[i]!), LOADED, this.slots.shapeOf(type), BYTES);
+    }
   }
 }
 

@@ -169,35 +169,54 @@ export class Solver {
   }
 
   private decide(member: number): void {
-    const { slots, facts, wishes } = this;
+    const { slots, wishes } = this;
     const slot = slots.find(member);
     if (slots.states[slot] !== UNBOUND) return;
     const wish = wishes[slot];
-    const ballot = new Ballot(slots);
-    if (wish) ballot.candidate(wish, this.wishedInners[slot]!).uses++;
-    let hasVotes = false;
-    for (let fact = this.firstFactOf(slot); fact !== 0; fact = facts[fact * 4]!) {
-      const kind = facts[fact * 4 + 1]!;
-      // A pointer whose uses disagree keeps the type that it comes with.
-      if (kind < FROM || (wish === null && kind !== FROM)) continue;
-      const other = slots.find(facts[fact * 4 + 2]!);
-      const state = slots.states[other];
-      const shape = state === UNBOUND ? wishes[other] : slots.shapes[other];
-      if (!shape || state === GENERIC || other === slot) continue;
-      const candidate = ballot.candidate(shape, (state === UNBOUND ? this.wishedInners : slots.inners)[other]!);
-      // A wish for a scalar may yet give way to a struct that starts with it.
-      if (kind === FROM && state !== UNBOUND) candidate.sources++;
-      else candidate.sinks++;
-      hasVotes = true;
-    }
-    if (wish && !hasVotes) {
+    if (wish && this.isUnopposed(slot, wish)) {
       slots.bind(slot, wish, this.wishedInners[slot]!, CHOSEN);
     } else {
+      const ballot = new Ballot(slots);
+      if (wish) ballot.candidate(wish, this.wishedInners[slot]!).uses++;
+      this.castNeighbours(slot, ballot, wish === null);
       const winner = ballot.winner();
       if (winner === null || (!wish && winner.agreed <= ballot.total * QUORUM)) slots.makeGeneric(slot);
       else slots.bind(slot, winner.shape, winner.inner, CHOSEN);
     }
     this.spread(slot);
+  }
+
+  /** What a slot is, or else what it wishes to be; null if it has no say. */
+  private voteOf(slot: number): Shape | null {
+    const state = this.slots.states[slot];
+    return state === GENERIC ? null : state === UNBOUND ? (this.wishes[slot] ?? null) : this.slots.shapes[slot]!;
+  }
+
+  /** Most slots need no ballot. */
+  private isUnopposed(slot: number, wish: Shape): boolean {
+    const { facts, slots } = this;
+    for (let fact = this.firstFactOf(slot); fact !== 0; fact = facts[fact * 4]!) {
+      if (facts[fact * 4 + 1]! >= FROM && (this.voteOf(slots.find(facts[fact * 4 + 2]!)) ?? wish) !== wish)
+        return false;
+    }
+    return true;
+  }
+
+  /** A pointer whose uses disagree keeps the type that it comes with, and so hears `onlySources`. */
+  private castNeighbours(slot: number, ballot: Ballot, onlySources: boolean): void {
+    const { facts, slots } = this;
+    for (let fact = this.firstFactOf(slot); fact !== 0; fact = facts[fact * 4]!) {
+      const kind = facts[fact * 4 + 1]!;
+      if (kind < FROM || (onlySources && kind !== FROM)) continue;
+      const other = slots.find(facts[fact * 4 + 2]!);
+      const shape = this.voteOf(other);
+      if (shape === null || other === slot) continue;
+      const isBound = slots.states[other] !== UNBOUND;
+      const candidate = ballot.candidate(shape, (isBound ? slots.inners : this.wishedInners)[other]!);
+      // A wish for a scalar may yet give way to a struct that starts with it.
+      if (kind === FROM && isBound) candidate.sources++;
+      else candidate.sinks++;
+    }
   }
 
   /** Draws the conclusions from a slot's having been bound. */

@@ -10,6 +10,7 @@ import {
   type Type,
 } from "@wyrm/ir-core";
 import { partsOf, RawInstruction, rawInstruction } from "@wyrm/ir-core/internal";
+import { namesTypes } from "../pointers/attributes.ts";
 
 export interface Survey {
   /** What is allocated, indexed, accessed or named by an attribute. */
@@ -30,7 +31,7 @@ class Walk implements Survey {
   readonly memoryTypes = new Set<Type>();
   readonly addressSpaces = new Map<number, GlobalValue>();
   readonly wideCalls: AnyCallInstruction[] = [];
-  private readonly seen = new Set<Type | Constant | AttributeList>();
+  private readonly seen = new Set<Type | Constant>();
   private current!: GlobalValue;
 
   global(global: GlobalValue): void {
@@ -59,11 +60,12 @@ class Walk implements Survey {
     else if (info.opcode === "store") this.accessed(operands[0]!.type);
     for (let i = 0; i < operands.length; i++) {
       const operand = operands[i]!;
-      if (!(operand instanceof RawInstruction) && isConstant(operand)) this.constant(operand);
+      if (!(operand instanceof RawInstruction) && operand.kind !== "int" && isConstant(operand)) this.constant(operand);
     }
     if (info.form !== "call") return;
     this.attributes(raw.attributes);
-    if (mayBeWide(type) || operands.some((operand) => mayBeWide(operand.type))) {
+    const { parameters, isVariadic } = raw.functionType;
+    if (mayBeWide(type) || (isVariadic ? operands.some(({ type }) => mayBeWide(type)) : parameters.some(mayBeWide))) {
       this.wideCalls.push(raw.instruction as AnyCallInstruction);
     }
   }
@@ -103,8 +105,7 @@ class Walk implements Survey {
   }
 
   private attributes(list: AttributeList): void {
-    if (this.seen.has(list)) return;
-    this.seen.add(list);
+    if (!namesTypes(list)) return;
     for (const set of [list.fn, ...list.parameters]) {
       for (const item of set.items) if (item.kind === "type" && item.type !== null) this.memory(item.type);
     }

@@ -17,7 +17,7 @@ import {
 } from "@wyrm/ir-core";
 import { FIRST_WRAPPED_ARGUMENT, pathTypeOf, RawInstruction, rawInstruction, shapedLike } from "@wyrm/ir-core/internal";
 import type { Downgrade } from "../rule.ts";
-import { statedPointeeIn, type TypedAttributes, withoutElementTypes } from "./attributes.ts";
+import { namesTypes, statedPointeeIn, typedAttributes } from "./attributes.ts";
 import { Casts, castOf } from "./casts.ts";
 import { cast, pointerLike, type TypedConstants, takesAnyType } from "./constants.ts";
 import type { TypedIntrinsics } from "./intrinsics.ts";
@@ -29,7 +29,6 @@ export interface Retyping {
   readonly run: Downgrade;
   readonly types: InferredTypes;
   readonly constants: TypedConstants;
-  readonly attributes: TypedAttributes;
   readonly intrinsics: TypedIntrinsics;
 }
 
@@ -74,7 +73,8 @@ export class BodyRetyper {
       raw.type = signature.result;
       return;
     }
-    raw.type = info.opcode === "extractvalue" ? types.detailOf(instruction, raw.type) : types.typeOf(instruction);
+    if (raw.type.kind !== "integer" && raw.type.kind !== "void")
+      raw.type = info.opcode === "extractvalue" ? types.detailOf(instruction, raw.type) : types.typeOf(instruction);
     switch (info.opcode) {
       case "getelementptr":
       case "alloca":
@@ -161,7 +161,9 @@ export class BodyRetyper {
   private loosely(user: RawInstruction, index: number): void {
     const operand = user.operands[index]!;
     if (operand instanceof RawInstruction) return;
-    if (operand.kind === "metadata") operand.mapValues(this.natural);
+    const { kind } = operand;
+    if (kind === "int" || kind === "block") return;
+    if (kind === "metadata") operand.mapValues(this.natural);
     const typed = this.natural(operand);
     if (typed !== operand) user.setOperand(index, typed);
   }
@@ -172,8 +174,10 @@ export class BodyRetyper {
   /** Gives an operand a type, by a cast before `position` if need be. */
   private need(user: RawInstruction, index: number, type: Type, position: Instruction = user.instruction): void {
     const operand = user.operands[index]!;
-    if (operand instanceof RawInstruction || operand.kind === "argument") {
-      if (operand.type !== type) user.setOperand(index, this.cast(operand as Instruction | Argument, type, position));
+    if (operand instanceof RawInstruction) {
+      if (operand.type !== type) user.setOperand(index, this.cast(operand.instruction, type, position));
+    } else if (operand.kind === "argument") {
+      if (operand.type !== type) user.setOperand(index, this.cast(operand, type, position));
     } else if (isConstant(operand)) {
       const typed = this.shared.constants.as(operand, type);
       if (typed !== operand) user.setOperand(index, typed);
@@ -262,10 +266,8 @@ export class BodyRetyper {
     for (let i = 0; i < parameters.length; i++) this.need(raw, i, parameters[i]!);
     if (last > parameters.length) this.furtherOperands(raw, call);
     if (callee.kind === "asm") call.callee = inlineAsm(functionType, callee.text, callee.constraints, callee);
-    else this.point(raw, last, functionType);
-    if (raw.extras === null) return;
-    call.attributes = this.shared.attributes.of(call.attributes);
-    if (callee.kind === "asm" || (callee.kind === "function" && callee.isIntrinsic)) this.dropElementTypes(call);
+    else if (callee.kind !== "function" || callee.valueType !== functionType) this.point(raw, last, functionType);
+    if (namesTypes(call.attributes)) this.attributes(call);
   }
 
   /** The variadic arguments, the bundles and the destinations. */
@@ -284,15 +286,15 @@ export class BodyRetyper {
     }
   }
 
-  private dropElementTypes(call: AnyCallInstruction): void {
-    const { run } = this.shared;
-    const { callee } = call;
-    const since =
-      callee.kind !== "function" ? 14 : callee.name.startsWith("llvm.preserve.") ? 13 : elementTypes.release;
-    const attributes = run.release < since ? withoutElementTypes(call.attributes) : call.attributes;
-    if (attributes === call.attributes) return;
-    call.attributes = attributes;
-    run.applied(elementTypes, call.sourceOffset);
+  private attributes(call: AnyCallInstruction): void {
+    const { run, types } = this.shared;
+    const { callee, attributes } = call;
+    const isPreserving = callee.kind === "function" && callee.name.startsWith("llvm.preserve.");
+    const keepsElementTypes = run.release >= (callee.kind === "asm" ? 14 : isPreserving ? 13 : elementTypes.release);
+    call.attributes = typedAttributes(attributes, types, keepsElementTypes);
+    if (!keepsElementTypes && attributes.parameters.some((set) => set.has("elementtype"))) {
+      run.applied(elementTypes, call.sourceOffset);
+    }
   }
 }
 

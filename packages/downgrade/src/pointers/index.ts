@@ -13,7 +13,7 @@ import { InferredTypes } from "@wyrm/analyses/internal";
 import { type GlobalValue, isConstant, type Type } from "@wyrm/ir-core";
 import { allNodes, writable } from "@wyrm/ir-core/internal";
 import type { Downgrade } from "../rule.ts";
-import { TypedAttributes } from "./attributes.ts";
+import { namesTypes, typedAttributes } from "./attributes.ts";
 import { BodyRetyper, type Retyping } from "./body.ts";
 import { pointerLike, TypedConstants } from "./constants.ts";
 import { setSignature, TypedIntrinsics } from "./intrinsics.ts";
@@ -27,7 +27,6 @@ export function typePointers(run: Downgrade): void {
     run,
     types,
     constants: new TypedConstants(types),
-    attributes: new TypedAttributes(types),
     intrinsics: new TypedIntrinsics(module, types),
   };
   for (const struct of module.structs) if (!struct.isOpaque) struct.setBody(types.fieldsOf(struct), struct.isPacked);
@@ -48,7 +47,7 @@ export function typePointers(run: Downgrade): void {
   }
 }
 
-function retypeHeader({ run, types, attributes, intrinsics }: Retyping, global: GlobalValue): void {
+function retypeHeader({ run, types, intrinsics }: Retyping, global: GlobalValue): void {
   const before = global.valueType;
   const valueType = types.pointeeOf(global);
   if (global.kind !== "function" || valueType.kind !== "function") {
@@ -58,7 +57,7 @@ function retypeHeader({ run, types, attributes, intrinsics }: Retyping, global: 
   } else {
     if (global.isIntrinsic) intrinsics.declare(global);
     else setSignature(global, valueType);
-    global.attributes = attributes.of(global.attributes);
+    if (namesTypes(global.attributes)) global.attributes = typedAttributes(global.attributes, types);
   }
   if (valueType !== before || !global.isDeclaration) run.applied(typedPointers, global.sourceOffset);
 }

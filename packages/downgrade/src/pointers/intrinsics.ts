@@ -58,8 +58,8 @@ export class TypedIntrinsics {
   /** The declaration that a call needs, or null if its callee is not an intrinsic. */
   calleeOf(call: AnyCallInstruction): IrFunction | null {
     const { callee } = call;
-    if (callee.kind !== "function" || !callee.isIntrinsic) return null;
-    const original = this.originals.get(callee)!;
+    const original = this.originals.get(callee);
+    if (original === undefined || callee.kind !== "function") return null;
     if (original.dependsOn === null) return callee;
     const signature = this.signatureFor(call, original);
     const needed = signature === callee.valueType ? callee : this.variant(callee, original, signature);
