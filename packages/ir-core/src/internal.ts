@@ -54,6 +54,7 @@ export {
 export { gcFaultsIn } from "./gc/strict-rules.ts";
 export { forEachGlobalUser, forEachUserInBody, mapConstantsOf, replaceGlobals } from "./global-uses.ts";
 export { HEAP_LISTS, HEAP_TAG, outermostOf } from "./heaps/annotations.ts";
+export { heapNodeFlaw } from "./heaps/heap.ts";
 export { emitBefore, replaceInstruction } from "./instructions/emit.ts";
 export {
   alignmentCode,
