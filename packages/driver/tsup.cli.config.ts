@@ -51,6 +51,7 @@ export default defineConfig([
       "./opt/optimizer.ts",
       "./opt/plugins.ts",
       "./link.ts",
+      "./migrate/migrate.ts",
       "./graph/draw.ts",
       "./compile.ts",
       "./execute.ts",

@@ -5,7 +5,9 @@ const { join } = require("node:path");
 const { Script } = require("node:vm");
 
 // The full bundle can do everything, so a file that happens to have such a name does no harm.
-const needsFull = process.argv.some((arg) => /^(?:opt|link|graph|compile|run|--?(?:plugin|llvm)(?:=.*)?)$/.test(arg));
+const needsFull = process.argv.some((arg) =>
+  /^(?:opt|link|graph|compile|run|migrate|--?(?:plugin|llvm)(?:=.*)?)$/.test(arg),
+);
 
 // Compiling the bundle takes longer than upgrading a small file, so the build saves V8's bytecode beside it.
 // V8 cannot tell all builds of Node apart, so the name does. Without a cache that fits, the bundle is compiled.

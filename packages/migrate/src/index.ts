@@ -1,1 +1,3 @@
-export {};
+export type { Finding } from "./finding.ts";
+export { isMigratable } from "./homes.ts";
+export { type MigrateOptions, type Migration, migrateFile } from "./migrate-file.ts";

@@ -3,6 +3,7 @@ import { type Argument, Command, CommanderError, InvalidArgumentError, Option } 
 import manifest from "../../package.json" with { type: "json" };
 import type { CodeFormat } from "../compile.ts";
 import type { OutputFormat } from "../upgrade.ts";
+import { addMigrate, type MigrateRequest } from "./migrate/options.ts";
 import { printable } from "./printable.ts";
 import { releaseOption } from "./release-option.ts";
 import { STDERR, STDOUT, tell } from "./streams.ts";
@@ -172,6 +173,7 @@ Examples:
   wyrm upgrade old.ll -o new.ll
   wyrm upgrade old/ --out-dir new/
   wyrm upgrade new.ll --llvm 14 -o old.bc
+  wyrm migrate test/ --write
   wyrm dis libfoo.a --out-dir ir/
   wyrm opt -O2 a.ll -o a.bc
   wyrm run hello.ll
@@ -179,8 +181,8 @@ Examples:
 Exit status: 0 for success, 1 for bad input, 2 for bad usage, 70 for a bug in Wyrm.`;
 
 /** The request, or how it ended if commander has already answered with help, the version or a complaint. */
-export function parseArguments(args: readonly string[]): Request | "answered" | "refused" {
-  let request: Request | undefined;
+export function parseArguments(args: readonly string[]): Request | MigrateRequest | "answered" | "refused" {
+  let request: Request | MigrateRequest | undefined;
   const program = new Command("wyrm")
     .description("Reads LLVM IR of any era, as text or bitcode, and writes it for any LLVM from 7 to 22.")
     .version(manifest.version)
@@ -209,6 +211,7 @@ export function parseArguments(args: readonly string[]): Request | "answered" | 
     for (const option of [...options(), ...common()]) command.addOption(option);
   }
   addRun(program, (made) => (request = made));
+  addMigrate(program, common()[0]!, (made) => (request = made));
   try {
     program.parse(withDoubleDashes(args, program), { from: "user" });
   } catch (error) {

@@ -16,6 +16,7 @@ export async function run(args: readonly string[]): Promise<number> {
   const request = parseArguments(args);
   if (request === "answered") return exitStatus.success;
   if (request === "refused") return exitStatus.badUsage;
+  if ("migrate" in request) return (await import("./migrate/migrate.ts")).migrate(request);
   const reporter = new Reporter(request.diagnostics);
   try {
     if (request.plugin !== undefined) {

@@ -66,6 +66,7 @@ const keywordEras: readonly (readonly [Release, Release, string])[] = [
   [3.2, 3.3, "linkonce_odr_auto_hide"],
   [3.5, 12, "noduplicates"],
   [3.7, 9, "DIFlagBlockByrefStruct"],
+  [4, 8, "DIFlagMainSubprogram"],
   [7, 7, "DIFlagFixedEnum"],
   [7, 8, "DIFlagTrivial"],
   [3.0, NOW, "landingpad resume atomic atomicrmw cmpxchg fence uwtable nonlazybind returns_twice"],

@@ -101,6 +101,7 @@ function readFormerField(reader: Reader, draft: Draft): void {
       readFieldValue(reader, kind, diLayout("GenericDINode").byName.get(name)!);
       break;
     case "DICompileUnit.gnuPubnames":
+      reader.listener?.spelling(7, start);
       values[fieldIndex(kind, "nameTableKind")] = readBoolean(lexer) ? dwarf("GNU") : 0;
       break;
     case "GenericDINode.operands":

@@ -110,8 +110,10 @@ export class LocalScope {
   /** Before LLVM 9, `3:` gave a block the name "3". */
   private labelKey(written: Key | null): Key | null {
     if (typeof written !== "number") return written;
-    const { lexer, lookahead } = this.reader;
-    return lookahead.hasDigitsAsLabelNames ? lexer.words.ofText(String(written)) : written;
+    const { lexer, lookahead, listener } = this.reader;
+    if (!lookahead.hasDigitsAsLabelNames) return written;
+    listener?.spelling(8, lexer.start);
+    return lexer.words.ofText(String(written));
   }
 
   private keyOfDefinition(written: Key | null, offset: number): Key {

@@ -46,6 +46,7 @@ export function skipSummaryEntry({ lexer, module }: Reader): void {
 export function skipDependentLibraries(reader: Reader): void {
   const { lexer } = reader;
   const { start } = lexer;
+  reader.listener?.spelling(12, start);
   lexer.next();
   lexer.expect("=");
   const libraries = reader.list("[", "]", () => lexer.takeString());

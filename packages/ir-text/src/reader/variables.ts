@@ -28,6 +28,8 @@ export function readGlobalDefinition(reader: Reader): void {
   if (isNamed) {
     lexer.next();
     lexer.expect("=");
+  } else {
+    reader.listener?.spelling(3.8, start);
   }
   const prefix = readGlobalPrefix(reader);
   const kind = lexer.acceptOneOf(["alias", "ifunc"]);

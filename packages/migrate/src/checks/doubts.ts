@@ -1,0 +1,120 @@
+/** The reasons that we can foresee for a migrated check to fail, or to pass without testing anything. */
+import { removalOf } from "@wyrm/auto-upgrade/internal";
+import type { Release } from "@wyrm/ir-core";
+import { opcodes } from "@wyrm/ir-core/internal";
+import type { CodeFacts } from "../code/facts.ts";
+import { includesRule } from "../rules.ts";
+import { PATTERN_PART } from "../tokens.ts";
+import type { Check } from "./stream.ts";
+import type { Output } from "./tools.ts";
+
+/** A check that stays in the test. */
+export interface Case {
+  readonly check: Check;
+  readonly output: Output;
+  readonly facts: CodeFacts;
+  readonly release: Release;
+  /** Whether the check was written for typed pointers. */
+  readonly isTyped: boolean;
+}
+
+type Doubt = readonly [reason: string, applies: (old: string, now: string, context: Case) => boolean];
+
+const runs = ({ output }: Case, passes: RegExp): boolean => [...output.words].some((word) => passes.test(word));
+const COMBINERS = /^(?:instcombine|O[123sz])$/;
+
+/** These are for checks that must match, in output that had typed pointers. */
+const aboutPointers: readonly Doubt[] = [
+  [
+    "a star is left in this pattern; if it stands for a pointer type, write 'ptr'",
+    (_, now, { output }) =>
+      output.isModule && /[\w)\]}>]\*|\\\*/.test(now.replace(/"[^"]*"/g, "").replace(PATTERN_PART, keepEscapedStar)),
+  ],
+  [
+    "this matches a bitcast without naming its types; if it was between pointers, it may be gone",
+    (_, now, { check, facts, output }) =>
+      output.isModule &&
+      /(?:^|[ }])bitcast\b/.test(now) &&
+      !/\bbitcast \(?(?:<|i\d|half|float|double|x86)| to (?:<|i\d|half|float|double|x86)/.test(now) &&
+      (check.respelled.cast === null || !facts.casts.some(({ replacement }) => replacement === null)),
+  ],
+  [
+    "addresses that come from scalar evolution are now computed in bytes, as 'getelementptr i8'",
+    (old, _, context) =>
+      /scevgep\d*(?::[^\]]*\]+)?\]* = getelementptr (?!i8,)|%scevgep/i.test(old) ||
+      (runs(context, /^loop-(?:reduce|reroll)$/) && /getelementptr (?!i8,|inbounds)[^,]*,/.test(old)),
+  ],
+  [
+    "a coroutine's frame is no longer cast to %FramePtr; its fields are reached from the handle",
+    (old) => /%FramePtr\b/.test(old),
+  ],
+  [
+    "instcombine may give other attributes to an argument that is now the global itself",
+    (old, now, context) =>
+      runs(context, COMBINERS) &&
+      /getelementptr inbounds \(/.test(old) &&
+      /call .*@(?:.*nonnull dereferenceable\(1\) @|(?:strto\w+|strncpy|memrchr)\((?:.*, )?ptr @)/.test(now),
+  ],
+  [
+    "instcombine no longer gives an alloca the type that it was cast to",
+    (_, now, context) => {
+      const type = /= alloca (?:inalloca )?([^,]*[^,\s])/.exec(now)?.[1];
+      const { allocaCasts } = context.facts;
+      return type !== undefined && allocaCasts.has(`${context.check.functionName} ${type}`) && runs(context, COMBINERS);
+    },
+  ],
+  [
+    "this getelementptr has only zero indices, and the pass may no longer make or keep it",
+    (_, __, context) =>
+      context.check.respelled.cast?.opcode === "getelementptr" &&
+      (context.output.simplification === "some" || runs(context, /^(?:argpromotion|globalopt)$/)),
+  ],
+];
+
+function keepEscapedStar(part: string): string {
+  return /\\\*|\[\*\]/.test(part) ? "\\*" : " ";
+}
+
+const aboutLaterRules: readonly Doubt[] = [
+  [
+    "calls of this intrinsic have other arguments now, or are gone",
+    (_, now, { facts, release }) =>
+      [...facts.reshaped].some(
+        (name) => !/^llvm\.(?:lifetime|dbg)\./.test(name) && mentions(now, facts.renames.get(name) ?? name),
+      ) ||
+      (includesRule(release, "debug-records") && /llvm\.dbg\.(?:declare|value|addr|assign|label)/.test(now)),
+  ],
+  [
+    "this constant expression no longer exists; the code has instructions or its value in its place",
+    (_, now, { release, output }) =>
+      output.isModule &&
+      [...now.matchAll(/(?<![\w.@%])([a-z]+)(?: [a-z]{2,5}){0,2} \((?=[\w<]+ )/g)].some(([, word]) => {
+        const isRemoved = Object.hasOwn(opcodes, word!) && opcodes[word as "add"].asConstant === "legacy";
+        return isRemoved && removalOf(word!).release <= release;
+      }),
+  ],
+  [
+    "'inrange' now gives a range of bytes, before the operands",
+    (_, now, { release }) => /\binrange i/.test(now) && includesRule(release, "inrange-index"),
+  ],
+  [
+    "the data layout has changed",
+    (_, now, { facts }) => facts.hasNewLayout && /^target datalayout = "[^{]*"/.test(now),
+  ],
+];
+
+function mentions(pattern: string, name: string): boolean {
+  return pattern.includes(`${name}(`);
+}
+
+export function doubtAbout(context: Case): string | null {
+  const { directive, respelled } = context.check;
+  const [old, now] = [directive.pattern, respelled.text];
+  if (directive.kind === "-LABEL") return null;
+  const isNegative = directive.kind === "-NOT";
+  if (isNegative && respelled.cast?.opcode === "bitcast" && respelled.cast.types === "different") {
+    return "no pass makes a cast between pointers any more, so this CHECK-NOT may have nothing left to catch";
+  }
+  const pointerDoubts = context.isTyped ? aboutPointers.slice(0, isNegative ? 1 : undefined) : [];
+  return [...pointerDoubts, ...aboutLaterRules].find(([, applies]) => applies(old, now, context))?.[0] ?? null;
+}

@@ -1,0 +1,87 @@
+/** Migrates the checks of one run of FileCheck, in order. */
+import type { Cast } from "../code/facts.ts";
+import type { Directive } from "./directives.ts";
+import type { CheckedCast, Pattern } from "./patterns.ts";
+import { asUses, definitionsIn, Redirects, variableIn } from "./redirects.ts";
+
+export interface Check {
+  readonly directive: Directive;
+  readonly respelled: Pattern;
+  /** The function that the check is about, if the checks before it name one. */
+  readonly functionName: string | null;
+  readonly startsFunction: boolean;
+  /** The cast that it checks for, if the output no longer has that. */
+  readonly vanished: CheckedCast | null;
+}
+
+export interface StreamResult {
+  /** Null for a check that is removed. */
+  readonly directive: Directive | null;
+  readonly problem: string | null;
+}
+
+/** `castsOf` gives the code's casts in a function. */
+export function migrateStream(
+  checks: readonly Check[],
+  castsOf: (fn: string | null) => readonly Cast[],
+): StreamResult[] {
+  const texts = checks.map(({ respelled }) => respelled.text);
+  checks.forEach((_, index) => redirectEarlyUses(checks, texts, index));
+  const redirects = new Redirects();
+  const enter = (name: string | null): void =>
+    redirects.enterFunction(
+      castsOf(name).flatMap((cast) =>
+        cast.name && cast.replacement ? [[`%${cast.name}`, cast.replacement] as const] : [],
+      ),
+    );
+  enter(null);
+  /** Whether a line that could match anywhere has just been removed, so that no `-NEXT` can lean on it. */
+  let isAdrift = false;
+  let followsRemoval = false;
+  return checks.map(({ directive, respelled, functionName, startsFunction, vanished }, index) => {
+    if (startsFunction) enter(functionName);
+    redirects.drop(directive.pattern, respelled.text);
+    let { kind } = directive;
+    if (vanished !== null || (followsRemoval && kind === "-SAME")) {
+      if (vanished === null) redirects.drop(texts[index]!, "");
+      else redirects.remove(texts[index]!, vanished);
+      isAdrift ||= kind !== "-NEXT" && kind !== "-SAME";
+      followsRemoval = true;
+      return { directive: null, problem: null };
+    }
+    redirects.problem = isAdrift && kind === "-EMPTY" ? "the check before this one was for a cast that is gone" : null;
+    let { colon } = directive;
+    if (isAdrift && kind === "-NEXT") {
+      // The pattern keeps its column if the lines are aligned.
+      if (colon.length > 2) colon += " ".repeat(kind.length);
+      kind = "";
+    }
+    if (kind !== "-NOT") isAdrift = false;
+    followsRemoval = false;
+    const pattern = redirects.rewrite(texts[index]!, kind === "-NOT");
+    return { directive: { ...directive, kind, colon, pattern }, problem: redirects.problem };
+  });
+}
+
+/** A phi may name a cast before the cast's own line does. From there on the operand takes its place. */
+function redirectEarlyUses(checks: readonly Check[], texts: string[], index: number): void {
+  const cast = checks[index]!.vanished;
+  if (cast === null || cast.result === "" || cast.result !== asUses(cast.result) || cast.operand.includes("{{")) return;
+  const [name, operandName] = [variableIn(cast.result), variableIn(cast.operand)];
+  if (name === undefined) return;
+  let first = index - 1;
+  while (first >= 0 && !definitionsIn(texts[first]!).has(name)) first--;
+  if (first < 0) return;
+  const sigil = cast.result.startsWith("%") ? "%" : "";
+  const operand = asUses(cast.operand);
+  let defined = operand;
+  for (let at = index; at >= first; at--) {
+    const definition = operandName === undefined ? undefined : definitionsIn(texts[at]!).get(operandName);
+    if (definition !== undefined && at > first) {
+      defined = operand.replace(asUses(definition), () => definition);
+      texts[at] = texts[at]!.replace(definition, asUses);
+    }
+    if (at === first) texts[at] = texts[at]!.replace(sigil + definitionsIn(texts[at]!).get(name)!, () => defined);
+    if (at < index) texts[at] = texts[at]!.replaceAll(cast.result, () => operand);
+  }
+}

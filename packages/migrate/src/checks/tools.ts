@@ -1,0 +1,36 @@
+/** What LLVM's tools print, as far as a command line tells. */
+import type { Run } from "./run-lines.ts";
+
+/** How much of a no-op cast in the input is left in the output. */
+export type Simplification = "none" | "some" | "all";
+
+export interface Output {
+  /** False for assembly, a syntax tree or a program's own output, where a star is no IR type. */
+  readonly mayHoldIr: boolean;
+  /** Whether it is a module, and not a report that names values or quotes instructions. */
+  readonly isModule: boolean;
+  readonly simplification: Simplification;
+  /** The words of the commands, among which are the names of the passes. */
+  readonly words: ReadonlySet<string>;
+}
+
+/** They simplify every instruction. */
+const THOROUGH = /^(?:instcombine|instsimplify|early-cse(?:-memssa)?|gvn|newgvn|O[123sz]|Ofast)$/;
+/** They simplify what they copy, move or come across. */
+const PARTIAL =
+  /^(?:inline|always-inline|partial-inliner|loop-unroll(?:-full|-and-jam)?|loop-rotate|loop-instsimplify|indvars|jump-threading|codegenprepare|coro-split|sroa|attributor(?:-cgscc)?|openmp-opt(?:-cgscc)?)$/;
+
+export function outputOf({ commands }: Run): Output {
+  const script = commands.join(" ");
+  const words = new Set(script.split(/[\s,=()<>"']+/).map((word) => word.replace(/^-+/, "")));
+  const has = (names: RegExp): boolean => [...words].some((word) => names.test(word));
+  const isCompiled = has(/^%?(?:clang|flang|swift|rustc)/);
+  const printsIr = has(/^(?:emit-llvm(?:-bc)?|emit-ir|llvm-dis|(?:print|stop)-(?:after|before).*|run-pass)$/);
+  const isMachine = has(/^(?:llc|lli|%lli|llvm-(?:objdump|readobj|readelf|mc|dwarfdump|nm))(?:-\d+)?$/);
+  const mayHoldIr = printsIr || !(isCompiled || isMachine) || (isMachine && /-debug|-pass-remarks|2>&1/.test(script));
+  const isReport = words.has("disable-output") || words.has("analyze") || words.has("/dev/null");
+  const isModule = commands.length === 0 || (mayHoldIr && !isReport && (!isMachine || printsIr));
+  const isOptimized = has(THOROUGH) && !isMachine && !has(/^disable-llvm-(?:passes|optzns)$/);
+  const simplification = isOptimized ? "all" : has(PARTIAL) ? "some" : "none";
+  return { mayHoldIr, isModule, simplification, words };
+}
