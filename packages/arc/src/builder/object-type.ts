@@ -7,6 +7,7 @@ import {
   constantExpression,
   constantInt,
   type GlobalVariable,
+  type Heap,
   IrError,
   type IrFunction,
   type Module,
@@ -27,6 +28,8 @@ export interface TypeOptions {
   readonly destructor?: IrFunction;
   /** Promises that the strong fields hold only quiet objects, and that no weak reference points to this type. */
   readonly isQuiet?: boolean;
+  /** Puts each field in the child of this heap that has its name. `create`, `get` and `set` tag their accesses. */
+  readonly heap?: Heap;
 }
 
 /** A type of object that {@link RcBuilder.defineType} has added to a module. */
@@ -35,6 +38,8 @@ export interface ObjectType<Field extends string = string> {
   readonly fields: Readonly<Record<Field, FieldType>>;
   /** The header, then the fields in order. */
   readonly struct: StructType;
+  /** It has a child for each field. */
+  readonly heap: Heap | null;
   /** It has internal linkage, which may be changed. */
   readonly descriptor: GlobalVariable;
 }
@@ -81,7 +86,7 @@ export function defineObjectType<Field extends string>(
   module: Module,
   name: string,
   fields: Readonly<Record<Field, FieldType>>,
-  { destructor, isQuiet = false }: TypeOptions,
+  { destructor, isQuiet = false, heap }: TypeOptions,
   releaseSlot: (builder: Builder, slot: Value) => void,
 ): ObjectType<Field> {
   const { context, dataLayout } = module;
@@ -95,7 +100,7 @@ export function defineObjectType<Field extends string>(
     throw new IrError("unsupported", null, `a field of ${name} needs more than ${header.align}-byte alignment`);
   }
   const struct = module.createStruct(name, [headerType(module), ...members]);
-  const layout = { name, fields, struct };
+  const layout = { name, fields, struct, heap: heap ?? null };
   const none = zeroOf(context.ptr);
 
   const hook = (kind: string, parameters: string[], body: (builder: Builder, ...args: Value[]) => void): Constant => {

@@ -1,7 +1,12 @@
 import {
+  type AttributeLike,
+  AttributeList,
   type Builder,
+  type CallInstruction,
   type Constant,
+  type FunctionType,
   type GlobalVariable,
+  type Heap,
   IrError,
   type IrFunction,
   type Operand,
@@ -10,7 +15,7 @@ import {
   zeroOf,
 } from "@wyrm/ir-core";
 import { setParameterConvention, setResultConvention } from "../model/conventions.ts";
-import { callOperation, type OperationName } from "../model/operations.ts";
+import { callOperation, type OperationName, SLOT_HEAP } from "../model/operations.ts";
 import {
   addressOfField,
   defineObjectType,
@@ -31,6 +36,25 @@ export type ParameterType = "owned" | "borrowed" | Type;
 
 /** A result: a reference with a unit, one that the borrowed parameter of this index lends, or anything else. */
 export type ResultType = "owned" | { readonly lender: number } | Type;
+
+/** A function's type, and its conventions. */
+export interface Signature {
+  readonly signature: FunctionType;
+  readonly attributes: AttributeList;
+}
+
+/** For reading a slot. A bare string stands for the name. */
+export interface SlotOptions {
+  readonly name?: string;
+  /** The heap that holds the slot. */
+  readonly heap?: Heap;
+  /** Promises about the value that is read. Those on a reference that outlast lowering are `nonnull`, `noundef` and `align`. */
+  readonly attributes?: readonly AttributeLike[];
+}
+
+function optionsOf(options: SlotOptions | string = {}): SlotOptions {
+  return typeof options === "string" ? { name: options } : options;
+}
 
 /** Emits reference counting wherever a `Builder` stands. As an owner, null means a stack or global slot. */
 export class RcBuilder {
@@ -65,17 +89,13 @@ export class RcBuilder {
 
   /** Adds a function with conventions, which `Builder.call` and `Builder.invoke` then put on each call of it. */
   addFunction(name: string, result: ResultType, parameters: readonly ParameterType[]): IrFunction {
-    const { module } = this.builder;
-    const isType = (type: ParameterType | ResultType): type is Type => typeof type === "object" && "kind" in type;
-    const typeOf = (type: ParameterType | ResultType): Type => (isType(type) ? type : module.context.ptr);
-    if (typeof result === "object" && !isType(result) && parameters[result.lender] !== "borrowed") {
-      throw new IrError("invalid", null, `the result of @${name} must be lent by a borrowed parameter`);
-    }
-    const fn = module.addFunction(name, module.context.functionType(typeOf(result), parameters.map(typeOf)));
-    if (this.style !== "ownership") return fn;
-    for (const [index, type] of parameters.entries()) if (!isType(type)) setParameterConvention(fn, index, type);
-    if (!isType(result)) setResultConvention(fn, result);
-    return fn;
+    const { signature, attributes } = this.signatureOf(`@${name}`, result, parameters);
+    return Object.assign(this.builder.module.addFunction(name, signature), { attributes });
+  }
+
+  /** The options with which `Builder.call` calls such a function through a pointer. */
+  signature(result: ResultType, parameters: readonly ParameterType[]): Signature {
+    return this.signatureOf("a function", result, parameters);
   }
 
   /** Calls any operation by its name, whatever the style. */
@@ -93,15 +113,28 @@ export class RcBuilder {
     const born = this.call("cast_untyped_to_nonshared", [this.call("alloc", [type.descriptor, size])]);
     const object = this.adopt(this.style === "shared" ? this.share(born) : born, name);
     for (const [field, value] of Object.entries(values ?? {}) as [Field, Operand | undefined][]) {
-      if (value === undefined) continue;
-      const slot = this.field(object, type, field);
-      const kind: FieldType = type.fields[field];
-      if (typeof kind === "object") this.builder.store(value, slot, { type: kind });
-      else if (typeof value !== "object") throw new IrError("invalid", null, `the field '${field}' needs a reference`);
-      else if (kind === "strong") this.store(object, slot, value);
-      else this.storeWeak(object, slot, value);
+      if (value !== undefined) this.write(object, type, field, value, true);
     }
     return object;
+  }
+
+  /** Reads a field. A reference comes owned, and from a weak field it is null if the object has died. */
+  get<Field extends string>(
+    object: Value,
+    type: ObjectType<Field>,
+    field: Field,
+    options?: Omit<SlotOptions, "heap"> | string,
+  ): Value {
+    const slot = this.field(object, type, field);
+    const kind: FieldType = type.fields[field];
+    const access = { name: field, ...optionsOf(options), heap: type.heap?.child(field) };
+    if (kind === "strong") return this.loadCopy(object, slot, access);
+    return kind === "weak" ? this.loadWeak(slot, access.name) : this.builder.load(slot, access);
+  }
+
+  /** Overwrites a field. A strong one consumes the value. */
+  set<Field extends string>(object: Value, type: ObjectType<Field>, field: Field, value: Operand): void {
+    this.write(object, type, field, value, false);
   }
 
   /** The address of a field. It has a pointee hint, so `Builder.load` needs no type. */
@@ -132,10 +165,10 @@ export class RcBuilder {
   }
 
   /** Opens a scope for the reference in a slot, which must not be emptied until the scope ends. */
-  loadBorrow(owner: Value | null, slot: Value, name?: string): Value {
+  loadBorrow(owner: Value | null, slot: Value, options?: SlotOptions | string): Value {
     return this.style === "ownership"
-      ? this.call("load_borrow", [owner ?? this.null, slot], name)
-      : this.load(slot, name);
+      ? this.access("load_borrow", [owner ?? this.null, slot], optionsOf(options))
+      : this.load(slot, options);
   }
 
   endBorrow(scope: Value): void {
@@ -143,35 +176,36 @@ export class RcBuilder {
   }
 
   /** Reads a strong slot, and gives an owned reference. */
-  loadCopy(owner: Value | null, slot: Value, name?: string): Value {
-    const scope = this.loadBorrow(owner, slot);
+  loadCopy(owner: Value | null, slot: Value, options?: SlotOptions | string): Value {
+    const { name, ...access } = optionsOf(options);
+    const scope = this.loadBorrow(owner, slot, access);
     const owned = this.copy(scope, name);
     this.endBorrow(scope);
     return owned;
   }
 
   /** Consumes an owned reference into an empty slot. */
-  store(owner: Value | null, slot: Value, owned: Value): void {
+  store(owner: Value | null, slot: Value, owned: Value, { heap }: Pick<SlotOptions, "heap"> = {}): void {
     if (this.style === "ownership") {
-      this.call("store", [owner ?? this.null, slot, owned]);
+      this.access("store", [owner ?? this.null, slot, owned], { heap });
     } else {
       this.link(owner, owned);
-      this.builder.store(owned, slot);
+      this.builder.store(owned, slot, { heap });
     }
   }
 
   /** Empties a strong slot, and gives the reference that it owned. */
-  take(slot: Value, name?: string): Value {
-    if (this.style === "ownership") return this.call("take", [slot], name);
-    const owned = this.load(slot, name);
-    this.builder.store(this.null, slot);
+  take(slot: Value, options?: SlotOptions | string): Value {
+    if (this.style === "ownership") return this.access("take", [slot], optionsOf(options));
+    const owned = this.load(slot, options);
+    this.builder.store(this.null, slot, { heap: optionsOf(options).heap });
     return owned;
   }
 
   /** Consumes an owned reference into a slot, and then destroys what the slot held. */
-  assign(owner: Value | null, slot: Value, owned: Value): void {
-    const old = this.take(slot, "old");
-    this.store(owner, slot, owned);
+  assign(owner: Value | null, slot: Value, owned: Value, { heap }: Pick<SlotOptions, "heap"> = {}): void {
+    const old = this.take(slot, { name: "old", heap });
+    this.store(owner, slot, owned, { heap });
     this.destroy(old);
   }
 
@@ -206,8 +240,41 @@ export class RcBuilder {
     return zeroOf(this.builder.module.context.ptr);
   }
 
-  private load(slot: Value, name = ""): Value {
-    return this.builder.load(slot, { type: this.builder.module.context.ptr, name });
+  private signatureOf(what: string, result: ResultType, parameters: readonly ParameterType[]): Signature {
+    const { context } = this.builder.module;
+    const isType = (type: ParameterType | ResultType): type is Type => typeof type === "object" && "kind" in type;
+    const typeOf = (type: ParameterType | ResultType): Type => (isType(type) ? type : context.ptr);
+    if (typeof result === "object" && !isType(result) && parameters[result.lender] !== "borrowed") {
+      throw new IrError("invalid", null, `the result of ${what} must be lent by a borrowed parameter`);
+    }
+    const signature = context.functionType(typeOf(result), parameters.map(typeOf));
+    const made = { signature, attributes: AttributeList.empty };
+    if (this.style !== "ownership") return made;
+    for (const [index, type] of parameters.entries()) if (!isType(type)) setParameterConvention(made, index, type);
+    if (!isType(result)) setResultConvention(made, result);
+    return made;
+  }
+
+  private write(object: Value, type: ObjectType, field: string, value: Operand, isEmpty: boolean): void {
+    const slot = this.field(object, type, field);
+    const kind = type.fields[field];
+    const heap = type.heap?.child(field);
+    if (typeof kind === "object") this.builder.store(value, slot, { type: kind, heap });
+    else if (typeof value !== "object") throw new IrError("invalid", null, `the field '${field}' needs a reference`);
+    else if (kind === "strong") this[isEmpty ? "store" : "assign"](object, slot, value, { heap });
+    else this[isEmpty ? "storeWeak" : "assignWeak"](object, slot, value);
+  }
+
+  private access(operation: OperationName, operands: Value[], options: SlotOptions): CallInstruction {
+    const { name, heap, attributes = [] } = options;
+    const call = callOperation(this.builder, operation, operands, name);
+    if (heap !== undefined) call.setMetadata(SLOT_HEAP, heap.node);
+    if (attributes.length > 0) call.attributes = call.attributes.with("result", ...attributes);
+    return call;
+  }
+
+  private load(slot: Value, options?: SlotOptions | string): Value {
+    return this.builder.load(slot, { ...optionsOf(options), type: this.builder.module.context.ptr });
   }
 
   private link(owner: Value | null, reference: Value): void {

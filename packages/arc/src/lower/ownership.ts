@@ -2,6 +2,7 @@
 import {
   Builder,
   type CallInstruction,
+  constantInt,
   type Instruction,
   isCall,
   type Module,
@@ -9,6 +10,7 @@ import {
   type Value,
   zeroOf,
 } from "@wyrm/ir-core";
+import { HEAP_TAG, heapNodeFlaw } from "@wyrm/ir-core/internal";
 import { stripConventions } from "../model/conventions.ts";
 import {
   allOperations,
@@ -17,6 +19,7 @@ import {
   type Operation,
   type OperationName,
   operationOf,
+  SLOT_HEAP,
   VERBATIM,
 } from "../model/operations.ts";
 
@@ -47,6 +50,15 @@ export function replaceCall(call: CallInstruction, result: Value): void {
   call.erase();
 }
 
+/** Keeps what the call promises of its result, as metadata, so that the module stays one that LLVM can read. */
+function withPromisesOf({ attributes: { result } }: CallInstruction, load: Instruction): Value {
+  const { module } = load.function!;
+  for (const name of ["nonnull", "noundef"] as const) if (result.has(name)) load.setMetadata(name, module.tuple([]));
+  const align = result.get("align")?.value;
+  if (typeof align === "bigint") load.setMetadata("align", module.tuple([constantInt(module.context.i64, align)]));
+  return load;
+}
+
 /** Emits what the operation does, and gives its result. */
 function plainFormOf(builder: Builder, call: CallInstruction, { name, strong }: Operation): Value {
   const { ptr } = builder.module.context;
@@ -59,18 +71,23 @@ function plainFormOf(builder: Builder, call: CallInstruction, { name, strong }: 
     if (call.tailKind === "tail") made.tailKind = "tail";
     made.setMetadata(CONFINED, confined);
   };
-  const load = (slot: Value): Value => inPlace(builder.load(slot, { type: ptr, name: call.name }));
+  const inHeap = <T extends Instruction>(access: T): T => {
+    const heap = call.getMetadata(SLOT_HEAP);
+    if (heap !== null && heapNodeFlaw(heap) === null) access.setMetadata(HEAP_TAG, heap);
+    return inPlace(access);
+  };
+  const load = (slot: Value): Value => withPromisesOf(call, inHeap(builder.load(slot, { type: ptr, name: call.name })));
   switch (name) {
     case "load_borrow":
       return load(second);
     case "take": {
       const value = load(first);
-      inPlace(builder.store(zeroOf(ptr), first));
+      inHeap(builder.store(zeroOf(ptr), first));
       return value;
     }
     case "store":
       if (confined === null && first.kind !== "zero" && third.kind !== "zero") callPlain("link", first, third);
-      return inPlace(builder.store(third, second));
+      return inHeap(builder.store(third, second));
     default:
       if (strong !== null && first.kind !== "zero") callPlain(`nonshared_${strong}`, first);
       return first;

@@ -105,6 +105,9 @@ export const VERBATIM = "\x01";
 /** The kind of the empty attachment which says that a nonshared operation only ever sees unmarked objects. */
 export const CONFINED = "rc.confined";
 
+/** On `rc.load_borrow`, `rc.store` and `rc.take`: the heap of the slot, which lowering puts on the access. */
+export const SLOT_HEAP = "rc.heap";
+
 const bySymbol: ReadonlyMap<string, Operation> = new Map(
   allOperations.flatMap((each) => [[each.symbol, each] as const, [VERBATIM + each.symbol, each] as const]),
 );
