@@ -4,7 +4,7 @@ import * as x86 from "@wyrm/codegen/x86-64";
 import { gcPasses, gcPipeline, usesGc } from "@wyrm/gc";
 import { IrError, type Module, verifyGc } from "@wyrm/ir-core";
 import { type Pipeline, pipelines, type RunOptions, runPipeline, type Step } from "@wyrm/transforms";
-import { type LoadedModule, type LoadOptions, loadModule } from "./load.ts";
+import { type Input, type LoadedModule, type LoadOptions, loadModule } from "./load.ts";
 import { type Level, optimizeLoaded } from "./optimize.ts";
 
 /** An object file, assembly, or a stand-alone WebAssembly module. */
@@ -30,7 +30,7 @@ export interface Compiled<Format extends CodeFormat = CodeFormat> extends Omit<L
 
 /** Upgrades IR of any era, optimises it and makes machine code. What it cannot compile is an `unsupported` error. */
 export function compile<Format extends CodeFormat = "o">(
-  input: Uint8Array | string,
+  input: Input,
   options: CompileOptions<Format> = {},
 ): Compiled<Format> {
   const { module, warnings, report } = loadModule(input, options);

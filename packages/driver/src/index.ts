@@ -1,5 +1,6 @@
 export { type CodeFormat, type Compiled, type CompileOptions, compile } from "./compile.ts";
-export { type LoadedModule, type LoadOptions, loadModule } from "./load.ts";
+export { createModule } from "./create-module.ts";
+export { type Input, type LoadedModule, type LoadOptions, loadModule } from "./load.ts";
 export { type Level, type OptimizeOptions, optimize } from "./optimize.ts";
 export type { Report } from "./report.ts";
 export { type Ran, type RunOptions, run } from "./run.ts";

@@ -2,7 +2,7 @@ import { arcPasses, arcPipeline, usesArc } from "@wyrm/arc";
 import { gcPasses } from "@wyrm/gc";
 import { IrError, type Module, type Pass, verifyModule } from "@wyrm/ir-core";
 import { type Pipeline, parsePipeline, passes, pipelines, type RunOptions, runPipeline } from "@wyrm/transforms";
-import { loadRecorded } from "./load.ts";
+import { type Input, loadRecorded } from "./load.ts";
 import { emitModule, type OutputFormat, type Upgraded, type UpgradeOptions } from "./upgrade.ts";
 
 /** How hard to optimise. */
@@ -24,7 +24,7 @@ export interface OptimizeOptions<Format extends OutputFormat = OutputFormat>
 
 /** Upgrades IR of any era, optimises it and verifies the result. It throws what `loadModule` and `runPipeline` do. */
 export function optimize<Format extends OutputFormat = "ll">(
-  input: Uint8Array | string,
+  input: Input,
   options: OptimizeOptions<Format> = {},
 ): Upgraded<Format> {
   const pipeline = typeof options.passes === "string" ? parsePipeline(options.passes, furtherPasses) : options.passes;

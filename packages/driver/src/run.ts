@@ -1,6 +1,6 @@
 import * as wasm32 from "@wyrm/codegen/wasm32";
 import { type CompileOptions, prepareToCompile } from "./compile.ts";
-import { type LoadedModule, loadModule } from "./load.ts";
+import { type Input, type LoadedModule, loadModule } from "./load.ts";
 
 /** How to compile a program, and what to give it. */
 export interface RunOptions extends Omit<CompileOptions, "emit">, Omit<wasm32.RunOptions, "level"> {}
@@ -12,7 +12,7 @@ export interface Ran extends wasm32.RunResult, Omit<LoadedModule, "module"> {}
  * Upgrades IR of any era, optimises it and runs its `main` as WebAssembly. It rejects with what `compile` throws, and
  * with an `IrError` that names the functions that neither `imports` nor the built-in runtime has.
  */
-export async function run(input: Uint8Array | string, options: RunOptions = {}): Promise<Ran> {
+export async function run(input: Input, options: RunOptions = {}): Promise<Ran> {
   const { module, warnings, report } = loadModule(input, options);
   const { level = 2 } = options;
   prepareToCompile(module, { ...options, level, emit: "wasm" });

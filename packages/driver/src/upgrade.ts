@@ -2,7 +2,7 @@ import { writeBitcode } from "@wyrm/bitcode";
 import { downgradeModule } from "@wyrm/downgrade";
 import type { Release } from "@wyrm/ir-core";
 import { printModule } from "@wyrm/ir-text";
-import { type LoadedModule, type LoadOptions, loadRecorded, type RecordedModule } from "./load.ts";
+import { type Input, type LoadedModule, type LoadOptions, loadRecorded, type RecordedModule } from "./load.ts";
 import { lowerExtensions } from "./stock.ts";
 
 /** Text or bitcode. */
@@ -26,7 +26,7 @@ export interface Upgraded<Format extends OutputFormat = OutputFormat> extends Om
 
 /** Turns IR of any era into IR for one release of LLVM. It throws what {@link loadModule} and `downgradeModule` do. */
 export function upgrade<Format extends OutputFormat = "ll">(
-  input: Uint8Array | string,
+  input: Input,
   options: UpgradeOptions<Format> = {},
 ): Upgraded<Format> {
   return emitModule(loadRecorded(input, options), options);
