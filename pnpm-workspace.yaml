@@ -2,6 +2,7 @@ packages:
   - packages/*
   - tools/*
   - examples/gc
+  - examples/wisp
 
 allowBuilds:
   esbuild: false
