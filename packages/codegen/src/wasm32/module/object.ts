@@ -2,6 +2,7 @@
 import { alignUp, type ByteWriter } from "../../data/byte-writer.ts";
 import type { DataRelocation } from "../../data/image.ts";
 import { unsupportedIn } from "../../data/special-globals.ts";
+import { isTailCall } from "../function/select/calls.ts";
 import { refuseInObject } from "../refusals.ts";
 import { ValueType } from "../signatures.ts";
 import { immediateOf, type Reference, Relocation } from "./code.ts";
@@ -27,12 +28,16 @@ import type { WasmSymbol } from "./symbols.ts";
 
 /** Atomic operations and thread-local variables have become plain ones, so the linker must refuse a shared memory. */
 const FEATURES = ["+bulk-memory", "+mutable-globals", "+nontrapping-fptoint", "+sign-ext", "-shared-mem"];
+const AFTER_CALL: ReadonlySet<number> = new Set([Relocation.FunctionIndex, Relocation.TypeIndex]);
 const WITH_ADDEND: ReadonlySet<number> = new Set([
   Relocation.DataOffset,
   Relocation.DataAddress,
   Relocation.AddressInData,
   Relocation.DistanceInData,
 ]);
+
+const makesTailCall = ({ body }: WasmSymbol): boolean =>
+  body!.references.some(({ kind, offset }) => AFTER_CALL.has(kind) && isTailCall(body!.bytes[offset - 1]!));
 
 function dataReference({ symbols }: Program, owner: WasmSymbol, relocation: DataRelocation): Reference {
   const { offset, size } = relocation;
@@ -167,7 +172,7 @@ export function writeObject(program: Program): Uint8Array {
   inCode.write(writer, "reloc.CODE", symbols.all.length);
   inData.write(writer, "reloc.DATA", symbols.all.length);
   writer.custom("target_features", (out) =>
-    writeList(out, FEATURES, (feature) => {
+    writeList(out, functions.some(makesTailCall) ? [...FEATURES, "+tail-call"] : FEATURES, (feature) => {
       out.u8(feature.charCodeAt(0));
       writeName(out, feature.slice(1));
     }),

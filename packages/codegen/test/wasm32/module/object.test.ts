@@ -116,3 +116,13 @@ test("the linker refuses to put our plain atomics in a shared memory", () => {
     "disallowed",
   );
 });
+
+test("only an object with a tail call asks for that feature", () => {
+  const linkWith = (call: string) => () =>
+    link(
+      [objectOf(`define void @f(ptr %f) { ${call} void %f(ptr %f) ret void }`)],
+      ...["--no-entry", "--features=bulk-memory,mutable-globals,nontrapping-fptoint,sign-ext"],
+    );
+  expect(linkWith("call")).not.toThrow();
+  expect(linkWith("musttail call")).toThrow("'tail-call'");
+});
