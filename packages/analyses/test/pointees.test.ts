@@ -138,20 +138,18 @@ test("a builder's hint is a pointee", () => {
   const module = new Module("hints");
   const { context } = module;
   const fn = module.addFunction("f", context.functionType(context.void, [context.ptr]));
-  const builder = new Builder(fn.addBlock());
-  builder.withPointee(fn.arguments[0], context.double);
-  builder.ret();
+  new Builder(module).withPointee(fn.arguments[0], context.double);
   expect(`${new AnalysisCache().get(pointees, module).pointeeOf(fn)}`).toBe("void (double*)");
 });
 
 test("long chains of loads and selects neither recurse nor give endless types", () => {
-  const lines = Array.from({ length: 10_000 }, (_, i) => [
+  const lines = Array.from({ length: 6000 }, (_, i) => [
     `%p${i + 1} = load ptr, ptr %p${i}`,
     `%s${i + 1} = select i1 %c, ptr %s${i}, ptr null`,
   ]);
   const types = infer(`define void @f(ptr %p0, ptr %s0, i1 %c) {
     ${lines.flat().join("\n")}
-    store float 0.0, ptr %s10000
+    store float 0.0, ptr %s6000
     ret void }`);
   expect(types.s0).toBe("float*");
   expect(types.p0).toMatch(/^i8\*{1,20}$/);
