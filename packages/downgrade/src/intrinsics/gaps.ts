@@ -4,6 +4,7 @@ import type { DowngradeRun } from "../downgrade-run.ts";
 import { bitsOf } from "../emitter.ts";
 import type { Rule } from "../rule.ts";
 import { expanded, words } from "../rule-family.ts";
+import { predicatedExpansions } from "./predicated.ts";
 
 export interface Gap {
   readonly rule: Rule;
@@ -21,6 +22,21 @@ const onX86 = (_: AnyCallInstruction, run: DowngradeRun): boolean =>
   run.target.family === "x86" || run.target.architecture === "";
 
 export const gaps: readonly Gap[] = [
+  gap(
+    "compiled-predication",
+    22,
+    "Code for `vp.*` on vectors of fixed length, outside RISC-V and VE",
+    Object.keys(predicatedExpansions).join(" "),
+    (_, { target }) => !/^(riscv|ve$)/.test(target.architecture),
+  ),
+  gap(
+    "compiled-subvectors",
+    22,
+    "Code for `vector.insert` and `extract` of every fixed length",
+    "vector.insert vector.extract",
+    always,
+  ),
+  gap("compiled-expectations", 20, "Code for `expect.with.probability`", "expect.with.probability", always),
   gap("compiled-canonicalize", 20, "x86 code for `canonicalize`", "canonicalize", onX86),
   gap("vector-lround", 20, "`lround` and `llround` of vectors", "lround llround", takesVector),
   gap("compiled-maximum", 19, "Code for `maximum` and `minimum` on every processor", "maximum minimum", always),

@@ -2,7 +2,9 @@
 import {
   type AnyCallInstruction,
   type Constant,
+  constantExpression,
   constantInt,
+  isConstant,
   type Release,
   type Type,
   type Value,
@@ -76,19 +78,23 @@ const maskedAccess: Restatement = (x, call) => {
 };
 
 /** The last overload is the type of the strings. Before 12 there was no pointer to the annotation's arguments. */
-const annotation: Restatement = ({ run }, call, overloads) => {
+const annotation: Restatement = (x, call, overloads) => {
+  const { ptr } = x.module.context;
   const kept = call.type.kind === "void" ? [] : overloads.slice(0, 1);
-  if (!overloads.slice(kept.length).every(isPlainPointer)) return "impossible";
-  if (run.release >= 12 || call.argumentCount < 5) return { overloads: kept };
-  if (call.operands[4]!.kind !== "zero") run.dropped(annotations.rule, "the arguments of an annotation", true);
-  return { overloads: kept, values: call.arguments.slice(0, 4) };
+  const values = call.arguments.map((value, i) => {
+    if (i < kept.length || value.type.kind !== "pointer" || value.type === ptr) return value;
+    return isConstant(value) ? constantExpression("addrspacecast", ptr, [value]) : x.addrspacecast(value, ptr);
+  });
+  if (x.run.release >= 12 || values.length < 5) return { overloads: kept, values };
+  if (call.operands[4]!.kind !== "zero") x.run.dropped(annotations.rule, "the arguments of an annotation", true);
+  return { overloads: kept, values: values.slice(0, 4) };
 };
 
 const annotations = change(
   "annotations",
   16,
   "annotation var.annotation ptr.annotation",
-  "The name loses the type of the strings. Before 12, an annotation's arguments are dropped with a warning.",
+  "The name loses the type of the strings, which are cast to address space 0. Before 12, an annotation's arguments are dropped with a warning.",
   annotation,
 );
 
