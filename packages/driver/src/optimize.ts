@@ -18,7 +18,9 @@ const builtIn: ReadonlySet<Pass> = new Set(Object.values(passes));
 export interface OptimizeOptions<Format extends OutputFormat = OutputFormat>
   extends UpgradeOptions<Format>,
     Omit<RunOptions, "isVerified"> {
-  /** A pipeline, or its text as `-passes=` takes it. The default is what `-O2` runs. */
+  /** Picks a standard pipeline, as `-O` does. The default is 2. */
+  readonly level?: Level;
+  /** A pipeline to run in place of that one, or its text as `-passes=` takes it. */
   readonly passes?: Pipeline | string;
 }
 
@@ -29,7 +31,7 @@ export function optimize<Format extends OutputFormat = "ll">(
 ): Upgraded<Format> {
   const pipeline = typeof options.passes === "string" ? parsePipeline(options.passes, furtherPasses) : options.passes;
   const loaded = loadRecorded(input, options);
-  optimizeLoaded(loaded.module, pipeline ?? standardPipeline(loaded.module, 2), options);
+  optimizeLoaded(loaded.module, pipeline ?? standardPipeline(loaded.module, options.level ?? 2), options);
   return emitModule(loaded, options);
 }
 

@@ -1,7 +1,7 @@
 import { IrError } from "@wyrm/ir-core";
 import { testReadme, testWithTools, toolBytes, toolText } from "@wyrm/testing";
 import { expect, test } from "vitest";
-import { loadModule, upgrade } from "../src/index.ts";
+import { formatReport, graphsOf, loadModule, optimize, upgrade } from "../src/index.ts";
 import { archiveOf, OLD, UPGRADED_LINE } from "./command.ts";
 
 testReadme(new URL("../README.md", import.meta.url));
@@ -124,4 +124,37 @@ test("IR with a stray line of C keeps the reader's own message", () => {
   const error = errorFrom(`${OLD}#include <stdio.h>\n`);
   expect(error.problem).not.toContain("source");
   expect(error.at).toMatchObject({ line: 5, column: 1 });
+});
+
+test("formatReport gives the report as text", () => {
+  expect(formatReport(upgrade("declare void @f(i8*)").report, "a.ll")).toMatch(
+    /^a\.ll: text from LLVM 2\.9 to 16\n.*opaque-pointers.*\n {2}Dropped: none$/s,
+  );
+});
+
+test("level picks the pipeline of optimize, unless passes are given", () => {
+  const source = "define i32 @f() {\n  %a = add i32 1, 2\n  ret i32 %a\n}";
+  expect(optimize(source, { level: 0 }).output).toContain("ret i32 %a");
+  expect(optimize(source, { level: 1 }).output).toContain("ret i32 3");
+  expect(optimize(source, { level: 0, passes: "instcombine" }).output).toContain("ret i32 3");
+});
+
+test("graphsOf gives plain data, also for what only Wyrm reads", () => {
+  const { module } = loadModule(`define ptr @f(i64 %a) {
+  %p = inttoptr nonnull i64 %a to ptr
+  br label %end
+end:
+  ret ptr %p
+}`);
+  expect(graphsOf(module, "cfg")).toEqual([
+    {
+      title: "@f",
+      nodes: [
+        ["0:", "  %p = inttoptr nonnull i64 %a to ptr", "  br label %end"],
+        ["end:", "  ret ptr %p"],
+      ],
+      edges: [{ from: 0, to: 1, label: "" }],
+    },
+  ]);
+  expect(graphsOf(module, "cfg", [])).toEqual([]);
 });

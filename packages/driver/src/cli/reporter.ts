@@ -1,11 +1,11 @@
 /** Everything that the command says on standard error. */
 import { formatDiagnostic } from "@wyrm/ir-core";
 import type { SingleBar } from "cli-progress";
+import { reportLines } from "../report-text.ts";
 import type { Request } from "./arguments.ts";
 import { traceSections } from "./opt/trace.ts";
 import { type ExitStatus, exitStatus, type Message, type Outcome } from "./outcome.ts";
 import { printable, printableJson } from "./printable.ts";
-import { reportLines } from "./report-text.ts";
 import { isTerminal, STDERR, tell } from "./streams.ts";
 
 /** A message may quote a name or a type of any length. */

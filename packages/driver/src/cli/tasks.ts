@@ -1,5 +1,6 @@
 /** What the commands do between reading and writing, and the options that say so. */
 import { Argument, InvalidArgumentError, Option } from "commander";
+import type { GraphKind } from "../graphs.ts";
 import type { Level } from "../optimize.ts";
 
 /** Plain data, since it crosses between threads. */
@@ -42,7 +43,7 @@ export interface Execution extends Omit<Compilation, "kind"> {
 
 export interface Drawing {
   readonly kind: "graph";
-  readonly graph: "cfg" | "dom" | "calls";
+  readonly graph: GraphKind;
   readonly function?: readonly string[];
 }
 

@@ -1,7 +1,8 @@
 /** Graphs as Graphviz or Mermaid. Nodes are known by numbers, so a name is never anything but the text of a label. */
-import type { Module } from "@wyrm/ir-core";
+import { IrError, type IrFunction, type Module } from "@wyrm/ir-core";
+import { quoteName } from "@wyrm/ir-core/internal";
+import { graphsOf } from "../../graphs.ts";
 import type { Drawing } from "../tasks.ts";
-import { graphsOf } from "./graphs.ts";
 
 interface Syntax {
   readonly open: string;
@@ -45,10 +46,17 @@ const syntaxes: Record<"dot" | "mermaid", Syntax> = {
   },
 };
 
+function functionNamed(module: Module, name: string, needsBody: boolean): IrFunction {
+  const fn = module.getFunction(name);
+  if (fn && !(needsBody && fn.isDeclaration)) return fn;
+  throw new IrError("invalid", null, `this module ${fn ? "only declares" : "has no function"} @${quoteName(name)}`);
+}
+
 /** The drawing, in pieces. */
 export function draw(module: Module, drawing: Drawing, format: keyof typeof syntaxes): string[] {
   const { open, close, openFrame, closeFrame, node, edge } = syntaxes[format];
-  const pieces = graphsOf(module, drawing).map(({ title, nodes, edges }, number) => {
+  const functions = drawing.function?.map((name) => functionNamed(module, name, drawing.graph !== "calls"));
+  const pieces = graphsOf(module, drawing.graph, functions).map(({ title, nodes, edges }, number) => {
     const id = (index: number): string => `g${number}n${index}`;
     const body =
       nodes.map((lines, index) => node(id(index), lines)).join("") +

@@ -1,6 +1,10 @@
-/** `--report` for people. */
 import type { Place, Release } from "@wyrm/ir-core";
-import type { Report } from "../report.ts";
+import type { Report } from "./report.ts";
+
+/** The report for people, as `--report` prints it, without a last newline. */
+export function formatReport(report: Report, fileName = "<input>"): string {
+  return reportLines(fileName, report).join("\n");
+}
 
 export function reportLines(file: string, report: Report): string[] {
   const { format, producer, earliest, latest, clues, rules, dropped } = report;

@@ -1,43 +1,45 @@
-/** The graphs that `wyrm graph` draws. Labels spell names as IR text does, so they hold printable ASCII only. */
+/** The graphs of a module. Labels spell names as IR text does, so they hold printable ASCII only. */
 import { CallGraph } from "@wyrm/analyses";
-import { type BasicBlock, DominatorTree, type Instruction, IrError, type IrFunction, type Module } from "@wyrm/ir-core";
+import { type BasicBlock, DominatorTree, type Instruction, type IrFunction, type Module } from "@wyrm/ir-core";
 import { quoteName } from "@wyrm/ir-core/internal";
 import { printModule } from "@wyrm/ir-text";
-import type { Drawing } from "../tasks.ts";
 
+/** Control flow, dominator trees, or calls. */
+export type GraphKind = "cfg" | "dom" | "calls";
+
+/** A graph with no layout, as plain data. Its labels are text, which a drawing must escape for its own format. */
 export interface Graph {
-  /** Null if it is the only graph of its drawing, and needs no frame. */
+  /** The function, such as `@main`, or null for the calls of a module. */
   readonly title: string | null;
   /** The lines of each node's label. */
   readonly nodes: readonly (readonly string[])[];
-  readonly edges: readonly Edge[];
+  /** The ends are indices into `nodes`. The label says when the edge is taken, or is empty. */
+  readonly edges: readonly { readonly from: number; readonly to: number; readonly label: string }[];
 }
 
-export interface Edge {
-  readonly from: number;
-  readonly to: number;
-  readonly label: string;
-}
+type Edge = Graph["edges"][number];
 
-export function graphsOf(module: Module, { graph, function: names }: Drawing): Graph[] {
-  const chosen = new Set(names?.map((name) => functionNamed(module, name, graph !== "calls")) ?? module.functions);
+/**
+ * One graph for each of `functions` that has a body, in the order of the module, or for `"calls"` one graph of the
+ * calls to and from them. It takes a verified module.
+ */
+export function graphsOf(
+  module: Module,
+  kind: GraphKind,
+  functions: readonly IrFunction[] = module.functions,
+): Graph[] {
+  const chosen = new Set(functions);
   const titles = functionTitles(module);
-  if (graph === "calls") return [callsOf(module, chosen, titles)];
-  const texts = printModule(module).matchAll(/^define .*\n([\s\S]*?)\n\}$/gm);
+  if (kind === "calls") return [callsOf(module, chosen, titles)];
+  const texts = printModule(module, { extensions: true }).matchAll(/^define .*\n([\s\S]*?)\n\}$/gm);
   return module.functions.flatMap((fn) => {
     if (fn.isDeclaration) return [];
     const body: string = texts.next().value![1]!;
     if (!chosen.has(fn)) return [];
     const blocks = blockLines(fn, body);
-    const nodes = graph === "cfg" ? blocks : blocks.map(([label]) => [label!.slice(0, -1)]);
-    return { title: titles.get(fn)!, nodes, edges: graph === "cfg" ? flowEdges(fn) : dominatorEdges(fn) };
+    const nodes = kind === "cfg" ? blocks : blocks.map(([label]) => [label!.slice(0, -1)]);
+    return { title: titles.get(fn)!, nodes, edges: kind === "cfg" ? flowEdges(fn) : dominatorEdges(fn) };
   });
-}
-
-function functionNamed(module: Module, name: string, needsBody: boolean): IrFunction {
-  const fn = module.getFunction(name);
-  if (fn && !(needsBody && fn.isDeclaration)) return fn;
-  throw new IrError("invalid", null, `this module ${fn ? "only declares" : "has no function"} @${quoteName(name)}`);
 }
 
 /** Unnamed functions are numbered after all other unnamed globals. */
