@@ -237,6 +237,9 @@ importers:
         specifier: 14.0.3
         version: 14.0.3
     devDependencies:
+      '@wyrm/codegen':
+        specifier: workspace:^
+        version: link:../../packages/codegen
       '@wyrm/ir-text':
         specifier: workspace:^
         version: link:../../packages/ir-text
@@ -246,6 +249,9 @@ importers:
       '@wyrm/transforms':
         specifier: workspace:^
         version: link:../../packages/transforms
+      esbuild:
+        specifier: ^0.27.0
+        version: 0.27.7
 
   packages/analyses:
     devDependencies:
