@@ -1,4 +1,5 @@
-import { Builder, constantInt, DataLayout, Module, zeroOf } from "@wyrm/ir-core";
+import { attribute, Builder, constantInt, DataLayout, declareHeap, heapOf, Module, zeroOf } from "@wyrm/ir-core";
+import { printModule } from "@wyrm/ir-text";
 import { testReadme, testWithTools } from "@wyrm/testing";
 import { runPipeline } from "@wyrm/transforms";
 import { afterAll, expect, test } from "vitest";
@@ -80,3 +81,39 @@ test("promises that cannot hold are refused", () => {
 
 testReadme(new URL("../README.md", import.meta.url));
 testReadme(new URL("../../../docs/arc.md", import.meta.url), new URL("..", import.meta.url));
+
+test.each(["ownership", "nonshared"] as const)("in %s style, lowered accesses are in their fields' heaps", (style) => {
+  const { module, b, rc, i32 } = start(style);
+  const Cell = rc.defineType("Cell", { id: i32, next: "strong" }, { heap: declareHeap(module, "cells") });
+  const fn = rc.addFunction("f", "owned", ["borrowed"]);
+  const [cell] = fn.arguments;
+  b.moveTo(fn.addBlock());
+  const made = rc.create(Cell, { id: rc.get(cell, Cell, "id"), next: rc.get(cell, Cell, "next") });
+  rc.set(cell, Cell, "next", rc.copy(made));
+  rc.set(cell, Cell, "id", 7);
+  b.ret(made);
+  runPipeline(module, [arcPasses["rc-verify"], arcPasses["rc-lower"]]);
+  const accesses = [...fn.instructions()].filter(({ opcode }) => opcode === "load" || opcode === "store");
+  expect(accesses.map((access) => `${access.opcode} ${heapOf(access)?.name}`).join(", ")).toBe(
+    "load id, load next, store id, store next, load next, store next, store next, store id",
+  );
+});
+
+test("what is promised of a reference that is read stays on its load, in a form that LLVM reads", () => {
+  const { module, b, rc } = start();
+  const Cell = rc.defineType("Cell", { next: "strong" });
+  const fn = rc.addFunction("f", "owned", ["borrowed"]);
+  b.moveTo(fn.addBlock());
+  b.ret(rc.get(fn.arguments[0], Cell, "next", { attributes: ["nonnull", "noundef", attribute("align", 16)] }));
+  runPipeline(module, [arcPasses["rc-lower"]]);
+  expect(printModule(module)).toMatch(/load ptr, ptr %next.slot, align 8, !nonnull !\d, !align !\d, !noundef !\d/);
+});
+
+test("a call through a pointer has the conventions of its signature", () => {
+  const { module, b, rc, ptr } = start();
+  const fn = rc.addFunction("apply", "owned", [ptr, "owned"]);
+  b.moveTo(fn.addBlock());
+  b.ret(b.call(fn.arguments[0], [fn.arguments[1]], rc.signature("owned", ["owned"])));
+  runPipeline(module, [arcPasses["rc-verify"]]);
+  expect(printModule(module)).toContain('call "rc.owned" ptr %0(ptr "rc.owned" %1)');
+});

@@ -129,9 +129,9 @@ export class Effects {
   }
 
   private addCall(call: AnyCallInstruction, node: Node): void {
-    const known = call.calledFunction && this.callees.get(call.calledFunction);
-    if (known) {
-      node.runs.push(known);
+    const known = this.targetsOf(call)?.map((fn) => this.callees.get(fn));
+    if (known?.every((summary) => summary !== undefined)) {
+      node.runs.push(...known);
       return;
     }
     if (INERT.test(intrinsicOf(call) ?? "")) return;
@@ -147,6 +147,11 @@ export class Effects {
       node.bits |= this.ofObjects(this.heap.objectsOf(argument));
       this.addRelease(argument, node);
     }
+  }
+
+  private targetsOf({ calledFunction, callee }: AnyCallInstruction): readonly IrFunction[] | null {
+    if (calledFunction !== null) return [calledFunction];
+    return callee.kind === "instruction" || callee.kind === "argument" ? this.heap.factsOf(callee).functions : null;
   }
 
   /** Plain code may empty a slot by any write that is wide enough. `rc.store` only fills one. */

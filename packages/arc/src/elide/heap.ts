@@ -4,7 +4,15 @@
  */
 import { constantOffsetOf } from "@wyrm/analyses";
 import { isGep } from "@wyrm/analyses/internal";
-import { type AnalysisCache, type DataLayout, type Instruction, isCall, type Module, type Value } from "@wyrm/ir-core";
+import {
+  type AnalysisCache,
+  type DataLayout,
+  type Instruction,
+  type IrFunction,
+  isCall,
+  type Module,
+  type Value,
+} from "@wyrm/ir-core";
 import { ESCAPED, type PointsTo, pointsTo } from "../localize/points-to.ts";
 import { Chains } from "../model/chains.ts";
 import { parameterConvention, resultConvention } from "../model/conventions.ts";
@@ -57,9 +65,11 @@ export interface Facts {
   /** The one type of an object whose `rc.alloc` is in sight, whether or not it escapes. */
   readonly allocatedType: Descriptor | null;
   readonly isQuiet: boolean;
+  /** All that a call through it may run; null if that is not known. */
+  readonly functions: readonly IrFunction[] | null;
 }
 
-const UNKNOWN: Facts = { objects: ALL_OBJECTS, types: null, allocatedType: null, isQuiet: false };
+const UNKNOWN: Facts = { objects: ALL_OBJECTS, types: null, allocatedType: null, isQuiet: false, functions: null };
 
 export class Heap {
   private readonly pointsTo: PointsTo;
@@ -130,7 +140,8 @@ export class Heap {
     const objects = sites.reduce((all, site) => all | this.bitOf(site), 0n);
     const isTyped = isCall(base) && operationOf(base)?.name === "alloc" && this.pointsTo.keepsType(base);
     const allocatedType = isTyped ? descriptorOf(base.operands[0]!) : null;
-    return { objects, types, allocatedType, isQuiet: areAllQuiet || (allocatedType?.isQuiet ?? false) };
+    const isQuiet = areAllQuiet || (allocatedType?.isQuiet ?? false);
+    return { objects, types, allocatedType, isQuiet, functions: this.pointsTo.functionsOf(base) };
   }
 
   private bitOf(site: number): Objects {

@@ -162,7 +162,10 @@ export class Globals {
       if (this.isWide(type)) solver.copy(solver.read(region, parameterShape(index)), parameters[index]!);
     }
     if (this.isWide(fn.valueType.result)) solver.copy(result, solver.written(region, RESULT));
-    if (hasKnownBody(fn) && !fn.valueType.isVariadic) return this.addressOf(region);
+    if (hasKnownBody(fn) && !fn.valueType.isVariadic) {
+      region.function = fn;
+      return this.addressOf(region);
+    }
     solver.leakRegion(region, escapeAt("boundary", fn, fn));
     return this.outsideGlobal(fn);
   }

@@ -61,6 +61,13 @@ export class PointsTo {
     return region !== undefined && !region.isRetyped && (region.escape === null || allocation.useCount === 1);
   }
 
+  /** The functions that a pointer may point to. Null unless it has seen them all, and their bodies are known. */
+  functionsOf(pointer: Value): IrFunction[] | null {
+    const leaders = this.setOf(pointer)?.members.map(({ region }) => region.leader) ?? [];
+    const areKnown = leaders.length > 0 && leaders.every((leader) => leader.function !== null && leader.weight === 1);
+    return areKnown ? leaders.map((leader) => leader.function!) : null;
+  }
+
   /** The types of a site's objects; empty if it is not of `rc.alloc`, and null if they are not known. */
   typesOf(site: number): readonly Descriptor[] | null {
     return site === ESCAPED ? null : this.regions[site]!.types;

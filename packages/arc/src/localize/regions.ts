@@ -1,4 +1,5 @@
 /** What the points-to solver works on: regions of memory, pointers into them, and sets of those. */
+import type { IrFunction } from "@wyrm/ir-core";
 import type { Descriptor } from "../model/layout.ts";
 import type { Escape } from "./escapes.ts";
 import {
@@ -42,6 +43,8 @@ export class Region {
   traced: readonly Shape[] | null = null;
   /** Those of its objects; null if they are not known. */
   types: readonly Descriptor[] | null = [];
+  /** The function that it is, if that has a known body. */
+  function: IrFunction | null = null;
   /** Whether the program has been seen to write a type word in it. */
   isRetyped = false;
   mergedInto: Region | null = null;
