@@ -226,3 +226,17 @@ describe("a mistake is an IrError that leaves the function alone", () => {
     expect(namesIn(entry)).toEqual(["phi", "freeze", "ret"]);
   });
 });
+
+test("a stack slot goes in the entry block, and the builder stays where it is", () => {
+  const module = new Module();
+  const { context } = module;
+  const fn = module.addFunction("f", context.functionType(context.void, []));
+  const [entry, later] = [fn.addBlock(), fn.addBlock()];
+  const builder = new Builder(module).moveTo(entry);
+  builder.store(1, builder.stackSlot(context.i32, "first"));
+  builder.br(later);
+  builder.moveTo(later).store(2, builder.stackSlot(context.i8, "second"));
+  builder.ret();
+  expect(Array.from(entry, ({ name, opcode }) => name || opcode)).toEqual(["second", "first", "store", "br"]);
+  expect(Array.from(later, ({ opcode }) => opcode)).toEqual(["store", "ret"]);
+});
