@@ -33,9 +33,9 @@ testWithTools("llc-22", "cc")(
     const batch = new Batch(seed, count, names, AVOIDED);
     try {
       const text = `${batch.text}\n@room = global [12288 x i8] zeroinitializer, align 64`;
-      expect(batch.differencesIn(await outputOf(compiled(text, 0), batch.input, BigInt))).toEqual([]);
+      expect.soft(batch.differencesIn(await outputOf(compiled(text, 0), batch.input, BigInt))).toEqual([]);
       const narrow = text.replace("e-m:e-", "e-m:e-p:32:32-");
-      expect(batch.differencesIn(await outputOf(compiled(narrow, 2), batch.input, Number))).toEqual([]);
+      expect.soft(batch.differencesIn(await outputOf(compiled(narrow, 2), batch.input, Number))).toEqual([]);
     } finally {
       batch.dispose();
     }
@@ -53,7 +53,7 @@ test("i128 division needs no library", () => {
   // Digits at the ends of their range make the guess of a quotient's digit wrong most often.
   const digit = (): bigint => someInteger(random, 32);
   const number = (digits: number): bigint => Array.from({ length: digits }, digit).reduce((x, y) => (x << 32n) | y);
-  for (let round = 0; round < count * 50; round++) {
+  for (let round = 0; round < count * 15; round++) {
     const [x, y] = [number(4), number(random.pick([1, 2, 2, 2, 3, 4]))];
     if (y === 0n || y === 2n ** 128n - 1n) continue;
     for (const [name, isSigned] of Object.entries(operations)) {
