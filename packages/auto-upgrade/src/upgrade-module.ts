@@ -1,5 +1,5 @@
 import type { Module } from "@wyrm/ir-core";
-import { placed } from "@wyrm/ir-core/internal";
+import { loadBodies, placed } from "@wyrm/ir-core/internal";
 import { copyBranchProtection } from "./attributes/branch-protection.ts";
 import { markReturnsTwice } from "./attributes/returns-twice.ts";
 import { upgradeConstants } from "./constants/index.ts";
@@ -27,7 +27,8 @@ export interface UpgradeOptions {
 }
 
 const stages: readonly ((run: UpgradeRun) => void)[] = [
-  loadBodies,
+  // A lazy reader builds a body from the types that globals had in the input, so it must finish before they change.
+  ({ module }) => loadBodies(module),
   notePointeesOfIntrinsics,
   upgradeDataLayout,
   walkModule,
@@ -60,9 +61,4 @@ export function runStages(run: UpgradeRun): void {
   } catch (error) {
     throw placed(error, () => run.module.origin.locate(run.currentOffset));
   }
-}
-
-/** A lazy reader builds a body from the types that globals had in the input, so it must finish before they change. */
-function loadBodies({ module }: UpgradeRun): void {
-  for (const fn of module.functions) void fn.entry;
 }

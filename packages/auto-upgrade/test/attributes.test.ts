@@ -1,5 +1,5 @@
-import { AttributeList, AttributeSet, attribute, Module } from "@wyrm/ir-core";
-import { Origin } from "@wyrm/ir-core/internal";
+import { AttributeList, AttributeSet, attribute, Context } from "@wyrm/ir-core";
+import { moduleWithOrigin, RawOrigin } from "@wyrm/ir-core/internal";
 import { expect, test } from "vitest";
 import { upgradeModule } from "../src/index.ts";
 import { testChange, testProgram, upgrade } from "./upgrading.ts";
@@ -127,7 +127,7 @@ test("leaves a misfit that no release of that time allowed", () => {
 });
 
 test("drops any misfit from bitcode, and moves a function's alignment", () => {
-  const module = new Module("", undefined, new Origin("bitcode", () => null));
+  const module = moduleWithOrigin("", new Context(), new RawOrigin("bitcode", () => null));
   const { context } = module;
   const fn = module.addFunction("f", context.functionType(context.void, [context.i32, context.ptr]));
   const both = AttributeSet.of(["nonnull", "signext"]);

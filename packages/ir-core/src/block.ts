@@ -13,9 +13,13 @@ import { writable } from "./writable.ts";
 export class BasicBlock extends LocalBase implements Iterable<Instruction> {
   readonly kind = "block";
   readonly type: SimpleType;
+  /** Null while it is in no function. */
   readonly parent: IrFunction | null = null;
+  /** The block before it in its function's order, which says nothing of control flow. */
   readonly previous: BasicBlock | null = null;
+  /** The block after it in its function's order. */
   readonly next: BasicBlock | null = null;
+  /** The first instruction, from which `next` leads to the rest. */
   readonly first: Instruction | null = null;
   readonly last: Instruction | null = null;
   /** @internal Records left behind by a removed last instruction. The next one appended takes them. */
@@ -33,6 +37,7 @@ export class BasicBlock extends LocalBase implements Iterable<Instruction> {
     return this.parent;
   }
 
+  /** Its last instruction, if that is a terminator. */
   get terminator(): Instruction | null {
     return this.last?.isTerminator ? this.last : null;
   }
@@ -57,12 +62,14 @@ export class BasicBlock extends LocalBase implements Iterable<Instruction> {
     return this.parent?.pool.blockAddresses.has(this) ?? false;
   }
 
+  /** A snapshot of the phis that it starts with. */
   get phis(): PhiInstruction[] {
     const phis: PhiInstruction[] = [];
     for (let at = this.first; at?.opcode === "phi"; at = at.next) phis.push(at);
     return phis;
   }
 
+  /** The first instruction after its phis. */
   get firstNonPhi(): Instruction | null {
     let at = this.first;
     while (at?.opcode === "phi") at = at.next;

@@ -50,6 +50,7 @@ export class Context {
   /** `ptr` in address space 0. */
   readonly ptr: PointerType = createType(this, "pointer", []);
 
+  /** `iN`, for a width from 1 to `limits.integerWidth`. */
   integerType(bits: number): IntegerType {
     let type = this.integerTypes.get(bits);
     if (type === undefined) {
@@ -60,6 +61,7 @@ export class Context {
     return type;
   }
 
+  /** `ptr addrspace(N)`. */
   pointerType(addressSpace: number): PointerType {
     if (addressSpace === 0) return this.ptr;
     checkRange(addressSpace, 0, limits.addressSpace, "an address space");
@@ -80,6 +82,7 @@ export class Context {
     return pointee.pointerTo;
   }
 
+  /** `[N x T]`. */
   arrayType(element: Type, length: number | bigint): ArrayType {
     return this.intern(`a${length}`, [element], () => {
       checkMember(element, "an array element");
@@ -93,6 +96,7 @@ export class Context {
     });
   }
 
+  /** `<N x T>`, or if it is scalable `<vscale x N x T>`. */
   vectorType(element: Type, length: number, isScalable = false): VectorType {
     return this.intern(`${isScalable ? "nxv" : "v"}${length}`, [element], () => {
       const { kind } = element;
@@ -112,6 +116,7 @@ export class Context {
     });
   }
 
+  /** The signature `R (P, ...)`. */
   functionType(result: Type, parameters: readonly Type[], isVariadic = false): FunctionType {
     return this.intern(isVariadic ? "vf" : "f", [result, ...parameters], () => {
       if (result.kind === "function" || result.kind === "label" || result.kind === "metadata") {
@@ -127,6 +132,7 @@ export class Context {
     });
   }
 
+  /** `target("name", types..., integers...)`, a type that only a back end understands. */
   targetType(name: string, types: readonly Type[] = [], integers: readonly number[] = []): TargetType {
     const prefix = `t${JSON.stringify([name, integers])}`;
     const details = { name, typeParameters: types.slice(), integerParameters: integers.slice() };

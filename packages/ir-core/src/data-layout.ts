@@ -31,10 +31,14 @@ const MAX_RECENT_LAYOUTS = 16;
  * 2^53, and for a scalable type they are those at a `vscale` of 1. Asking about a type with no size is an error.
  */
 export class DataLayout {
+  /** The string that it was parsed from. Empty stands for LLVM's defaults. */
   readonly text: string;
   readonly isBigEndian: boolean;
+  /** Where functions are. */
   readonly programAddressSpace: number;
+  /** Where the stack is. */
   readonly allocaAddressSpace: number;
+  /** Where variables are that a tool adds. */
   readonly globalsAddressSpace: number;
   private readonly scalars = {
     i: new Map<number, Alignments>(),
@@ -94,6 +98,7 @@ export class DataLayout {
     return this.pointers.get(addressSpace) ?? this.pointers.get(0)!;
   }
 
+  /** The width of a pointer in memory. */
   pointerBits(addressSpace = 0): number {
     return this.pointerSpec(addressSpace).bits;
   }
@@ -183,6 +188,7 @@ export class DataLayout {
     return i.get(widths.find((width) => width > bits) ?? widths.at(-1)!)!;
   }
 
+  /** A struct's size, and where its fields lie. */
   structLayout(type: StructType): StructLayout {
     const known = this.knownLayout(type);
     if (known !== null) return known;

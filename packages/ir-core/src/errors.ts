@@ -31,7 +31,9 @@ export class IrError extends Error implements Diagnostic {
   override readonly name = "IrError";
   readonly severity = "error";
   readonly kind: ErrorKind;
+  /** Null for IR that was built in memory. */
   readonly at: Place | null;
+  /** What is wrong, without the position that `message` starts with. */
   readonly problem: string;
   /** Further faults found in the same run, when a verifier went on after the first. */
   readonly others: readonly Diagnostic[];

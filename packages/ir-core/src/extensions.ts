@@ -6,6 +6,7 @@ import { IrError } from "./errors.ts";
 import type { IrFunction } from "./function.ts";
 import type { CastInstruction, Instruction, LoadInstruction } from "./instructions/instruction-types.ts";
 import type { Module } from "./module.ts";
+import { loadBodies } from "./reader-support.ts";
 import { quoteName, quoteString } from "./text-bytes.ts";
 
 /**
@@ -14,7 +15,7 @@ import { quoteName, quoteString } from "./text-bytes.ts";
  */
 export function usesExtensions(module: Module): boolean {
   // What a lazy reader has put off is noted only once it is read.
-  for (const fn of module.functions) void fn.entry;
+  loadBodies(module);
   if (module.functions.some(hasCustomStrategy)) return true;
   return module.hasHadValueAttributes && module.functions.some((fn) => attributedValuesIn(fn).length > 0);
 }

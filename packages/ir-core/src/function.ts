@@ -16,6 +16,7 @@ export class Argument extends LocalBase {
   readonly kind = "argument";
   readonly type: Type;
   readonly parent: IrFunction;
+  /** Its place among the parameters, counted from 0. */
   readonly index: number;
 
   /** @internal */
@@ -31,6 +32,7 @@ export class Argument extends LocalBase {
     return this.parent;
   }
 
+  /** Those that its function has for it. Change them through the function's `attributes`. */
   get attributes(): AttributeSet {
     return this.parent.attributes.parameter(this.index);
   }
@@ -39,6 +41,7 @@ export class Argument extends LocalBase {
 /** A function's declaration or definition. Its `valueType` is its signature. */
 export class IrFunction extends GlobalObject<FunctionType> {
   readonly kind = "function";
+  /** One for each parameter of its signature, in a declaration too. */
   readonly arguments: readonly Argument[];
   attributes: AttributeList = AttributeList.empty;
   /** A number from `callingConventions`. */
@@ -66,6 +69,7 @@ export class IrFunction extends GlobalObject<FunctionType> {
     this.valueIdLimit = this.arguments.length;
   }
 
+  /** Whether it has no body. */
   override get isDeclaration(): boolean {
     return this.firstBlock === null && this.bodyLoader === null;
   }
@@ -80,6 +84,7 @@ export class IrFunction extends GlobalObject<FunctionType> {
     return this.gc === "" ? null : this.module.context.getGcStrategy(this.gc);
   }
 
+  /** The routine that the unwinder calls for its frames. */
   get personality(): Constant | null {
     return this.contents[0] ?? null;
   }
@@ -88,6 +93,7 @@ export class IrFunction extends GlobalObject<FunctionType> {
     this.setContent(0, personality);
   }
 
+  /** Data that lies just before its address. */
   get prefix(): Constant | null {
     return this.contents[1] ?? null;
   }
@@ -96,6 +102,7 @@ export class IrFunction extends GlobalObject<FunctionType> {
     this.setContent(1, prefix);
   }
 
+  /** Machine code that lies at its address, before the body. */
   get prologue(): Constant | null {
     return this.contents[2] ?? null;
   }

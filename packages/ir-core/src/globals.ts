@@ -44,9 +44,11 @@ export abstract class GlobalBase<T extends Type = Type> extends ConstantBase<Poi
   dllStorage: "dllimport" | "dllexport" | null = null;
   /** `generaldynamic` is what a bare `thread_local` means. */
   threadLocal: "generaldynamic" | "localdynamic" | "initialexec" | "localexec" | null = null;
+  /** Says that its address means nothing, anywhere or within this module, so that equal globals may be merged. */
   unnamedAddress: "unnamed_addr" | "local_unnamed_addr" | null = null;
   /** Whether it is marked `dso_local`. Local linkage and a visibility other than the default imply it as well. */
   isDsoLocal = false;
+  /** The loadable part of the program that the linker puts it in. Empty for the main one. */
   partition = "";
   /** Where a reader found it, or -1. */
   sourceOffset = -1;
@@ -71,6 +73,7 @@ export abstract class GlobalBase<T extends Type = Type> extends ConstantBase<Poi
     this.module.renameGlobal(this.self, name);
   }
 
+  /** Whether its linkage is `private` or `internal`. */
   get hasLocalLinkage(): boolean {
     return this.linkage === "private" || this.linkage === "internal";
   }
@@ -103,6 +106,7 @@ export abstract class GlobalBase<T extends Type = Type> extends ConstantBase<Poi
     this.module.loadDetails();
   }
 
+  /** The first attachment of a kind, such as `dbg`. */
   getMetadata(kind: string): MetadataNode | null {
     return findAttachment(this.attachments, kind);
   }
@@ -140,7 +144,9 @@ export abstract class GlobalBase<T extends Type = Type> extends ConstantBase<Poi
 
 /** What variables and functions have, which take up space in an object file. */
 export abstract class GlobalObject<T extends Type = Type> extends GlobalBase<T> {
+  /** Empty leaves it to the target. */
   section = "";
+  /** One from `Module.comdat`. */
   comdat: Comdat | null = null;
   /** In bytes; 0 leaves it to the target. */
   align = 0;
@@ -150,10 +156,20 @@ export abstract class GlobalObject<T extends Type = Type> extends GlobalBase<T> 
 export type SanitizerMarker =
   "no_sanitize_address" | "no_sanitize_hwaddress" | "sanitize_memtag" | "sanitize_address_dyninit";
 
+/** In the order of IR text, and of their bits in bitcode. */
+export const sanitizerMarkers: readonly SanitizerMarker[] = [
+  "no_sanitize_address",
+  "no_sanitize_hwaddress",
+  "sanitize_memtag",
+  "sanitize_address_dyninit",
+];
+
 /** `@name = global ...` or `constant ...`. */
 export class GlobalVariable extends GlobalObject {
   readonly kind = "variable";
+  /** Whether the program never writes it. */
   isConstant = false;
+  /** Whether something outside the module may change it before the program starts. */
   isExternallyInitialized = false;
   codeModel: "tiny" | "small" | "kernel" | "medium" | "large" | null = null;
   sanitizerMarkers: readonly SanitizerMarker[] = [];
@@ -173,6 +189,7 @@ export class GlobalVariable extends GlobalObject {
 export class GlobalAlias extends GlobalBase {
   readonly kind = "alias";
 
+  /** The address that it names. */
   get aliasee(): Constant {
     return this.contents[0]!;
   }
@@ -186,6 +203,7 @@ export class GlobalAlias extends GlobalBase {
 export class GlobalIFunc extends GlobalBase {
   readonly kind = "ifunc";
 
+  /** The function that returns its address. */
   get resolver(): Constant {
     return this.contents[0]!;
   }

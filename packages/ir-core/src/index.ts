@@ -55,7 +55,6 @@ export { Context } from "./context.ts";
 export { DataLayout, type StructLayout } from "./data-layout.ts";
 export { type Diagnostic, type ErrorKind, formatDiagnostic, IrError, type Place } from "./errors.ts";
 export { usesExtensions } from "./extensions.ts";
-export * from "./folding/exports.ts";
 export type { Argument, IrFunction } from "./function.ts";
 export type { GcFacts, GcStrategy } from "./gc/strategy.ts";
 export { verifyGc } from "./gc/strict-rules.ts";
@@ -89,7 +88,7 @@ export type {
   TailKind,
 } from "./instructions/opcodes.ts";
 export type { LocalValueBase, Use } from "./instructions/uses.ts";
-export * from "./intrinsics/exports.ts";
+export { declareIntrinsic } from "./intrinsics/declare.ts";
 export { limits } from "./limits.ts";
 export type { Attachment } from "./metadata/attachments.ts";
 export type { DIFields, DIKind } from "./metadata/di-table.ts";
@@ -139,4 +138,7 @@ export type {
   VectorType,
 } from "./types/types.ts";
 export { type InlineAsm, inlineAsm, isConstant, isLocal, type LocalValue, type Value } from "./values.ts";
-export * from "./verifier/exports.ts";
+export { DominatorTree } from "./verifier/dominator-tree.ts";
+export type { Fault } from "./verifier/faults.ts";
+export { stripDebugInfo } from "./verifier/strip-debug-info.ts";
+export { verifyModule } from "./verifier/verify-module.ts";

@@ -17,7 +17,7 @@ import {
   RawNode,
 } from "./metadata/nodes.ts";
 import { NodeTable } from "./metadata/uniquing.ts";
-import { Origin } from "./origin.ts";
+import { type Origin, RawOrigin } from "./origin.ts";
 import { Pool } from "./pool.ts";
 import { quoteName } from "./text-bytes.ts";
 import { createType } from "./types/raw-type.ts";
@@ -34,11 +34,14 @@ interface GlobalLists {
 /** One unit of IR: globals, the named structs and metadata that they use, and facts about the target. */
 export class Module {
   readonly context: Context;
-  readonly origin: Origin;
+  /** Where it came from, and so the positions of what it holds. */
+  readonly origin: Origin = new RawOrigin("memory", () => null);
   /** What the `; ModuleID` comment shows. */
   name: string;
   sourceFileName: string;
+  /** Such as `x86_64-pc-linux-gnu`, or empty. */
   targetTriple = "";
+  /** Set it before building anything, since alignments and sizes come from it. */
   dataLayout: DataLayout = DataLayout.parse("");
   /** Module-level assembly. Every line ends in a newline. */
   inlineAsm = "";
@@ -67,10 +70,9 @@ export class Module {
   private readonly comdatsByName = new Map<string, Comdat>();
   private readonly lastSuffixes = new Map<string, number>();
 
-  /** Only readers pass `origin`. */
-  constructor(name = "", context: Context = new Context(), origin: Origin = new Origin("memory", () => null)) {
+  /** An empty module. Modules that are to be linked must share a context. */
+  constructor(name = "", context: Context = new Context()) {
     this.context = context;
-    this.origin = origin;
     this.name = name;
     this.sourceFileName = name;
   }
@@ -85,6 +87,7 @@ export class Module {
     return this.listOf("variable");
   }
 
+  /** Definitions and declarations, in order. */
   get functions(): readonly IrFunction[] {
     return this.listOf("function");
   }
@@ -102,10 +105,12 @@ export class Module {
     return [...this.variables, ...this.functions, ...this.aliases, ...this.ifuncs];
   }
 
+  /** The global of any kind that has this name, which is without its `@`. */
   getGlobal(name: string): GlobalValue | null {
     return this.symbols.get(name) ?? null;
   }
 
+  /** Null also if the name is that of another kind of global. */
   getFunction(name: string): IrFunction | null {
     const global = this.symbols.get(name);
     return global?.kind === "function" ? global : null;
@@ -131,12 +136,14 @@ export class Module {
     return variable;
   }
 
+  /** Adds another name for an address. `valueType` is the type of what is there. */
   addAlias(name: string, valueType: Type, aliasee: Constant): GlobalAlias {
     const alias = this.insertGlobal(new GlobalAlias(this, pointerTypeOf(aliasee), valueType), name);
     alias.aliasee = aliasee;
     return alias;
   }
 
+  /** Adds a function whose address `resolver` returns at load time. */
   addIFunc(name: string, signature: FunctionType, resolver: Constant): GlobalIFunc {
     const ifunc = this.insertGlobal(new GlobalIFunc(this, pointerTypeOf(resolver), signature), name);
     ifunc.resolver = resolver;
@@ -155,6 +162,7 @@ export class Module {
     return this.structList;
   }
 
+  /** The struct that has this name, which is without its `%`. */
   getStruct(name: string): StructType | null {
     return this.structsByName.get(name) ?? null;
   }

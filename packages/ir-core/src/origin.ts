@@ -28,13 +28,30 @@ export interface Omission {
 }
 
 /** Where a module came from, as its reader recorded it. */
-export class Origin {
+export interface Origin {
+  /** `memory` for a module that no reader made. */
   readonly format: "text" | "bitcode" | "memory";
   /** The tool that wrote the input, when the input says. */
-  producer = "";
+  readonly producer: string;
   /** Turns a `sourceOffset` into a position. Offset -1 gives the file alone, and a module built in memory null. */
   readonly locate: (sourceOffset: number) => Place | null;
   /** The offsets of what has no object to hold one: `datalayout`, and `!name` for named metadata. */
+  readonly declarationOffsets: ReadonlyMap<string, number>;
+  /** One for each spelling. */
+  readonly clues: readonly Clue[];
+  /** One for each kind of thing. */
+  readonly omissions: readonly Omission[];
+  /** The first release that has every spelling met. It exceeds `latest` when the input mixes eras. */
+  readonly earliest: Release;
+  /** The last release that has every spelling met. */
+  readonly latest: Release;
+}
+
+/** An origin as a reader fills it in. */
+export class RawOrigin implements Origin {
+  readonly format: Origin["format"];
+  producer = "";
+  readonly locate: Origin["locate"];
   readonly declarationOffsets = new Map<string, number>();
   private readonly cluesBySpelling = new Map<string, Clue>();
   private readonly omissionsByName = new Map<string, Omission>();
@@ -52,12 +69,10 @@ export class Origin {
     return [...this.omissionsByName.values()];
   }
 
-  /** The first release that has every spelling met. It exceeds `latest` when the input mixes eras. */
   get earliest(): Release {
     return Math.max(OLDEST_RELEASE, ...this.clues.map((clue) => clue.since));
   }
 
-  /** The last release that has every spelling met. */
   get latest(): Release {
     return Math.min(CURRENT_RELEASE, ...this.clues.map((clue) => clue.until));
   }

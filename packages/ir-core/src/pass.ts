@@ -20,6 +20,7 @@ type AnyAnalysis = Analysis<unknown, never>;
 export class AnalysisCache {
   private readonly results = new Map<IrFunction | Module, Map<AnyAnalysis, unknown>>();
 
+  /** The result for a function or a module, which is computed unless it is known. */
   get<Result, Unit extends IrFunction | Module>(analysis: Analysis<Result, Unit>, unit: Unit): Result {
     const known = this.results.get(unit) ?? new Map<AnyAnalysis, unknown>();
     this.results.set(unit, known);

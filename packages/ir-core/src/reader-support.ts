@@ -1,11 +1,21 @@
 /** The members of a module that only Wyrm's own readers, writers and upgrades may reach. */
 import type { ConstantExpression } from "./constants/constants.ts";
+import type { Context } from "./context.ts";
 import { IrFunction } from "./function.ts";
 import { GlobalAlias, GlobalIFunc, type GlobalValue, GlobalVariable } from "./globals.ts";
 import type { NodeValue } from "./metadata/di-table.ts";
 import type { RawNode } from "./metadata/nodes.ts";
-import type { Module } from "./module.ts";
+import { Module } from "./module.ts";
+import type { Origin } from "./origin.ts";
 import type { FunctionType, PointerType, Type } from "./types/types.ts";
+import { writable } from "./writable.ts";
+
+/** An empty module for a reader to fill. */
+export function moduleWithOrigin(name: string, context: Context, origin: Origin): Module {
+  const module = new Module(name, context);
+  writable(module).origin = origin;
+  return module;
+}
 
 /** A global outside the module's lists, whose `type` may be a typed pointer. An alias or ifunc has no target yet. */
 export function createGlobal<Kind extends GlobalValue["kind"]>(
@@ -35,6 +45,11 @@ export function deferBody(fn: IrFunction, load: () => void): void {
 /** Leaves named metadata and the globals' attachments and contents to `load`, until someone first looks at one. */
 export function deferDetails(module: Module, load: () => void): void {
   module.detailsLoader = load;
+}
+
+/** Reads every body that a lazy reader has put off. */
+export function loadBodies(module: Module): void {
+  for (const fn of module.functions) void fn.entry;
 }
 
 /** The module's shared node with this content; if there is none, the one that `make` gives becomes it. */

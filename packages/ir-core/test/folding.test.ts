@@ -1,12 +1,21 @@
 import { expect, test } from "vitest";
 import { constantAggregate, constantExpression, constantInt, Module, memberOf, undefOf, zeroOf } from "../src/index.ts";
-import { foldConstant, foldOperation } from "../src/internal.ts";
+import { constantMapper, expressionProblem, foldOperation, rebuildConstant } from "../src/internal.ts";
 
 const module = new Module();
 const { context } = module;
 const { i1, i8, i32, i64, ptr } = context;
 const global = module.addVariable("g", i8, constantInt(i8, 0));
 const address = constantExpression("ptrtoint", i64, [global]);
+
+/** Folds every expression in a constant, from the leaves up. One that is ill-typed or cannot be folded stays. */
+function foldConstant(constant) {
+  return constantMapper((part, operands) => {
+    if (part.kind !== "expression") return rebuildConstant(part, operands);
+    if (expressionProblem(part) !== null) return part;
+    return foldOperation(part.opcode, part.type, operands, part) ?? rebuildConstant(part, operands);
+  })(constant);
+}
 
 test("a constant is folded from the leaves up, and what cannot be folded stays", () => {
   const six = constantExpression("mul", i64, [constantInt(i64, 2), constantInt(i64, 3)]);

@@ -1,6 +1,6 @@
 /** Attributes on values of a type that they cannot describe. Each release has checked more of them than the last. */
 import { type Attribute, type AttributeName, type Module, scalarTypeOf, type Type } from "@wyrm/ir-core";
-import { isFloatingPointData } from "@wyrm/ir-core/internal";
+import { isFloatingPointData, pointerAttributes } from "@wyrm/ir-core/internal";
 import { mayPredate } from "../era.ts";
 import type { Rule } from "../rule.ts";
 
@@ -13,12 +13,6 @@ export const misfitAttributes: Rule = {
 
 /** Whether an attribute can be on a value of a type. */
 export type Fit = (type: Type, item: Attribute) => boolean;
-
-const pointerAttributes: readonly AttributeName[] = [
-  ...(["noalias", "nonnull", "readnone", "readonly", "dereferenceable", "dereferenceable_or_null"] as const),
-  ...(["writable", "dead_on_unwind", "dead_on_return", "initializes", "captures", "nest", "swifterror"] as const),
-  ...(["preallocated", "inalloca", "byval", "sret", "byref", "elementtype", "allocptr"] as const),
-];
 
 const isInteger: Fit = (type) => type.kind === "integer";
 const isPointer: Fit = (type) => type.kind === "pointer";

@@ -4,7 +4,6 @@ import {
   type ConstantExpression,
   constantAggregate,
   constantInt,
-  constantSplat,
   type Instruction,
   type IntegerType,
   type Opcode,
@@ -15,7 +14,13 @@ import {
   type VectorType,
   zeroOf,
 } from "@wyrm/ir-core";
-import { compareResultTypeOf, createInstruction, expressionFlagBits, rawInstruction } from "@wyrm/ir-core/internal";
+import {
+  compareResultTypeOf,
+  createInstruction,
+  expressionFlagBits,
+  rawInstruction,
+  uniform,
+} from "@wyrm/ir-core/internal";
 import type { Folder } from "./folder.ts";
 
 /** Where instructions go, and the constants that have been computed there already. */
@@ -29,8 +34,7 @@ export interface Site {
 const MAX_LANES_ONE_BY_ONE = 1024;
 
 function numberIn(type: Type, value: bigint): Constant {
-  const scalar = constantInt(scalarTypeOf(type) as IntegerType, value);
-  return type.kind === "vector" ? constantSplat(type, scalar) : scalar;
+  return uniform(type, constantInt(scalarTypeOf(type) as IntegerType, value));
 }
 
 /** Whether an expression is a division that some dividend makes trap. */

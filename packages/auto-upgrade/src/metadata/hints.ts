@@ -9,10 +9,10 @@ import {
   type Module,
   type Release,
 } from "@wyrm/ir-core";
-import { attachmentChecker, uniqueMetadata } from "@wyrm/ir-core/internal";
+import { attachmentChecker, elementsOf, uniqueMetadata } from "@wyrm/ir-core/internal";
 import type { Upgrade } from "../rule.ts";
 import { checkedHints, loopHints, scalarTbaa } from "./rules.ts";
-import { type Element, elementsOf } from "./tuples.ts";
+import type { Element } from "./tuples.ts";
 
 /** The release that first checked each kind, and the last that made the check stricter. */
 const checkHistory: Readonly<Record<string, readonly [first: Release, last: Release]>> = {

@@ -1,8 +1,9 @@
 /** `!llvm.module.flags`. Each flag is a tuple of how it merges, its name and its value. */
 import { constantInt, isConstant, isNode, type MetadataNode, type Module } from "@wyrm/ir-core";
+import { elementsOf } from "@wyrm/ir-core/internal";
 import type { Upgrade } from "../rule.ts";
 import { linkerOptions, moduleFlags } from "./rules.ts";
-import { type Element, elementsOf, integerIn } from "./tuples.ts";
+import { type Element, integerIn } from "./tuples.ts";
 
 const FLAGS = "llvm.module.flags";
 

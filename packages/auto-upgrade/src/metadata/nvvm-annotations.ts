@@ -7,9 +7,10 @@ import {
   type MetadataNode,
   stringAttribute,
 } from "@wyrm/ir-core";
+import { elementsOf } from "@wyrm/ir-core/internal";
 import type { Upgrade } from "../rule.ts";
 import { nvvmAnnotations } from "./rules.ts";
-import { type Element, elementsOf, integerIn } from "./tuples.ts";
+import { type Element, integerIn } from "./tuples.ts";
 
 export function upgradeNvvmAnnotations(upgrade: Upgrade): void {
   const { module } = upgrade;

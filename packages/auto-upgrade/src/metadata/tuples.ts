@@ -1,14 +1,8 @@
 /** Reads metadata whose shape cannot be trusted. */
-import { isConstant, isNode, type Metadata, type Module } from "@wyrm/ir-core";
+import { isConstant, type Metadata, type Module } from "@wyrm/ir-core";
+import { elementsOf } from "@wyrm/ir-core/internal";
 
 export type Element = Metadata | null;
-
-const NONE: readonly Element[] = [];
-
-/** A tuple's elements; none for anything else. */
-export function elementsOf(value: unknown): readonly Element[] {
-  return isNode(value, "tuple") ? value.elements : NONE;
-}
 
 /** The unsigned value of an integer constant; null for anything else. */
 export function integerIn(value: unknown): bigint | null {

@@ -1,19 +1,10 @@
 /** Reads the definition of an abbreviation, and the records that use one or none. Errors have no position yet. */
 import { invalid } from "@wyrm/ir-core/internal";
 import type { BitCursor } from "./bit-cursor.ts";
+import { ARRAY, BLOB, CHAR6, CHAR6_ALPHABET, FIXED, LITERAL, VARIABLE } from "./format.ts";
 import type { BitstreamRecord } from "./record.ts";
 
-// 1 to 5 are the format's own numbers.
-const LITERAL = 0;
-const FIXED = 1;
-const VARIABLE = 2;
-const ARRAY = 3;
-const CHAR6 = 4;
-const BLOB = 5;
-
-const CHAR6_CODES = Uint8Array.from("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._", (character) =>
-  character.charCodeAt(0),
-);
+const CHAR6_CODES = Uint8Array.from(CHAR6_ALPHABET, (character) => character.charCodeAt(0));
 
 /** Literals take no bits in a record, so without a limit a small file could spell out billions of operands. */
 const MOST_LITERALS = 256;

@@ -9,6 +9,15 @@ import { type ErrorKind, IrError } from "@wyrm/ir-core";
 import { invalid } from "@wyrm/ir-core/internal";
 import { type Abbreviation, NO_ABBREVIATION, readAbbreviation, readRecord } from "./abbreviation-reader.ts";
 import { BitCursor } from "./bit-cursor.ts";
+import {
+  BLOCK_INFO,
+  DEFINE_ABBREVIATION,
+  END_BLOCK,
+  ENTER_BLOCK,
+  FIRST_ABBREVIATION,
+  SET_BLOCK_ID,
+  UNABBREVIATED_RECORD,
+} from "./format.ts";
 import { BitstreamRecord } from "./record.ts";
 
 /** What `next` met. `end` is the end of the current block or, outside all blocks, of the bytes. */
@@ -34,12 +43,12 @@ export interface EntryPlace {
 }
 
 /** Names for the blocks and records that errors mention. */
-export interface BitstreamNames {
+interface BitstreamNames {
   block(id: number): string | undefined;
   record(blockId: number, code: number): string | undefined;
 }
 
-export interface BitstreamOptions {
+interface BitstreamOptions {
   readonly fileName?: string;
   /** The byte offset of these bytes in their file, for the positions in errors. */
   readonly baseOffset?: number;
@@ -55,13 +64,6 @@ interface Scope {
   readonly returnPosition: number;
 }
 
-const END_BLOCK = 0;
-const ENTER_BLOCK = 1;
-const DEFINE_ABBREVIATION = 2;
-const UNABBREVIATED_RECORD = 3;
-const FIRST_ABBREVIATION = 4;
-const BLOCK_INFO = 0;
-const SET_BLOCK_ID = 1;
 const MAGIC_BYTES = 4;
 const NO_ABBREVIATIONS: readonly Abbreviation[] = [];
 
@@ -101,10 +103,6 @@ export class BitstreamReader {
   /** The bit of the file at which the last entry started. */
   get offset(): number {
     return this.entryPosition;
-  }
-
-  get arrayStart(): number {
-    return this.record.arrayStart;
   }
 
   /** Where the last entry is. */

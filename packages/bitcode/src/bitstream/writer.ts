@@ -6,24 +6,23 @@
  */
 import { bytesOfText } from "@wyrm/ir-core";
 import { BitSink } from "./bit-sink.ts";
+import {
+  ARRAY,
+  BLOB,
+  BLOCK_INFO,
+  CHAR6,
+  CHAR6_ALPHABET,
+  DEFINE_ABBREVIATION,
+  END_BLOCK,
+  ENTER_BLOCK,
+  FIRST_ABBREVIATION,
+  FIXED,
+  LITERAL,
+  SET_BLOCK_ID,
+  UNABBREVIATED_RECORD,
+  VARIABLE,
+} from "./format.ts";
 
-// 1 to 5 are the format's own numbers.
-const LITERAL = 0;
-const FIXED = 1;
-const VARIABLE = 2;
-const ARRAY = 3;
-const CHAR6 = 4;
-const BLOB = 5;
-
-const END_BLOCK = 0;
-const ENTER_BLOCK = 1;
-const DEFINE_ABBREVIATION = 2;
-const UNABBREVIATED_RECORD = 3;
-const FIRST_ABBREVIATION = 4;
-const BLOCK_INFO = 0;
-const SET_BLOCK_ID = 1;
-
-const CHAR6_ALPHABET = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
 const CHAR6_INDEXES = Int8Array.from({ length: 128 }, (_, code) => CHAR6_ALPHABET.indexOf(String.fromCharCode(code)));
 
 export interface Field {

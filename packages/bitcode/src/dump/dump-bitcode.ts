@@ -1,5 +1,6 @@
 import { limits } from "@wyrm/ir-core";
 import { BitCursor } from "../bitstream/bit-cursor.ts";
+import { FIRST_ABBREVIATION } from "../bitstream/format.ts";
 import type { BitstreamReader } from "../bitstream/reader.ts";
 import { Region } from "../containers/region.ts";
 import { readerOf, startsBlock, unwrap } from "../containers/streams.ts";
@@ -109,10 +110,11 @@ class Dumper {
   }
 
   private dumpRecord(blockId: number, indent: string, position: number): void {
-    const { record, abbreviationId, arrayStart } = this.reader;
+    const { record, abbreviationId } = this.reader;
+    const { arrayStart } = record;
     const isMetadata = blockId === Block.METADATA;
     this.write(`${indent}<${this.labelOf(blockId, record.code)}`);
-    if (abbreviationId > 3) this.write(` abbrevid=${abbreviationId}`);
+    if (abbreviationId >= FIRST_ABBREVIATION) this.write(` abbrevid=${abbreviationId}`);
     for (let i = 0; i < record.count; i++) {
       this.write(` op${i}=${record.highWord(i) === 0 ? record.low[i] : BigInt.asIntN(64, record.bigint(i))}`);
     }

@@ -13,7 +13,6 @@ import type {
   Linkage,
   Opcode,
   Predicate,
-  SanitizerMarker,
   SimpleType,
 } from "@wyrm/ir-core";
 import { flagBit, floatPredicates, intPredicates, opcodes } from "@wyrm/ir-core/internal";
@@ -110,13 +109,6 @@ export const comdatSelections = new Encoding<Comdat["selection"]>({
   4: "nodeduplicate",
   5: "samesize",
 });
-/** In the order of their bits. */
-export const sanitizerMarkers: readonly SanitizerMarker[] = [
-  "no_sanitize_address",
-  "no_sanitize_hwaddress",
-  "sanitize_memtag",
-  "sanitize_address_dyninit",
-];
 
 export const castOpcodes = new Encoding<CastOpcode>([
   ...(["trunc", "zext", "sext", "fptoui", "fptosi", "uitofp", "sitofp", "fptrunc", "fpext"] as const),

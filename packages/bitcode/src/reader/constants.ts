@@ -8,7 +8,6 @@ import {
   constantBytes,
   constantFloatBits,
   constantInt,
-  constantSplat,
   type FloatType,
   inlineAsm,
   poisonOf,
@@ -18,7 +17,7 @@ import {
   type Value,
   zeroOf,
 } from "@wyrm/ir-core";
-import { invalid } from "@wyrm/ir-core/internal";
+import { invalid, uniform } from "@wyrm/ir-core/internal";
 import type { BlockExtent, EntryPlace } from "../bitstream/reader.ts";
 import { ConstantCode } from "../format/codes.ts";
 import { AsmBit } from "../format/encodings.ts";
@@ -114,12 +113,12 @@ function readLeaf(source: Source, type: Type): Value | null {
       const scalar = scalarTypeOf(type);
       if (scalar.kind !== "integer") throw invalid(`an integer constant cannot have type ${type}`);
       const value = code === ConstantCode.INTEGER ? source.takeSigned() : source.takeWide(source.remaining);
-      return inEveryLane(type, constantInt(scalar, value));
+      return uniform(type, constantInt(scalar, value));
     }
     case ConstantCode.FLOAT: {
       const scalar = scalarTypeOf(type);
       if (scalar.kind !== "float") throw invalid(`a floating-point constant cannot have type ${type}`);
-      return inEveryLane(type, takeFloat(source, scalar));
+      return uniform(type, takeFloat(source, scalar));
     }
     case ConstantCode.STRING:
     case ConstantCode.CSTRING:
@@ -134,10 +133,6 @@ function readLeaf(source: Source, type: Type): Value | null {
     default:
       return null;
   }
-}
-
-function inEveryLane(type: Type, scalar: Constant): Constant {
-  return type.kind === "vector" ? constantSplat(type, scalar) : scalar;
 }
 
 function takeFloat(source: Source, type: FloatType): Constant {

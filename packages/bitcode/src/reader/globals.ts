@@ -9,7 +9,7 @@ import {
   poisonOf,
   type Type,
 } from "@wyrm/ir-core";
-import { createGlobal, insertGlobal, invalid, MAX_CALLING_CONVENTION } from "@wyrm/ir-core/internal";
+import { createGlobal, insertGlobal, invalid, MAX_CALLING_CONVENTION, sanitizerMarkers } from "@wyrm/ir-core/internal";
 import type { BlockExtent, EntryPlace } from "../bitstream/reader.ts";
 import { Block, ModuleCode, SymbolCode } from "../format/codes.ts";
 import {
@@ -19,7 +19,6 @@ import {
   dllStorages,
   linkages,
   linkagesWithImplicitComdat,
-  sanitizerMarkers,
   threadLocalModes,
   unnamedAddresses,
   VariableBit,

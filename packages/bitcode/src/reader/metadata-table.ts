@@ -16,7 +16,7 @@ export interface LocalReference {
 }
 
 /** A `DIArgList`, whose values may not exist yet. */
-export interface ListReference {
+interface ListReference {
   readonly kind: "list";
   readonly items: readonly (Constant | LocalReference)[];
 }

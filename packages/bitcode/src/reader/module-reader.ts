@@ -62,7 +62,7 @@ export class ModuleReader {
     if (this.bodies.size < length) throw invalid(`expected ${length} function bodies, found ${this.bodies.size}`);
     this.globals.setAttributes();
     const [spelling, since, until] = versionClues[source.version]!;
-    source.module.origin.noteClue(spelling, since, until, -1);
+    source.origin.noteClue(spelling, since, until, -1);
   }
 
   readDetails(): void {

@@ -1,6 +1,6 @@
 /** What the records of instructions and of constant expressions encode alike. */
 import { type Opcode, type Predicate, scalarTypeOf, type Type, type Value } from "@wyrm/ir-core";
-import { floatPredicates, intPredicates, invalid, operationProblem } from "@wyrm/ir-core/internal";
+import { floatPredicates, haveOneShape, intPredicates, invalid, operationProblem } from "@wyrm/ir-core/internal";
 import { FIRST_INT_PREDICATE, FNEG_OPCODE, floatOpcodes, integerOpcodes } from "../format/encodings.ts";
 
 export function binaryOpcodeOf(code: number, type: Type): Opcode {
@@ -39,6 +39,5 @@ export function checkOperation(
 }
 
 function arePointersOfOneShape(a: Type, b: Type): boolean {
-  if (a.kind !== "vector" || b.kind !== "vector") return a.kind === "pointer" && b.kind === "pointer";
-  return a.length === b.length && a.isScalable === b.isScalable && arePointersOfOneShape(a.element, b.element);
+  return haveOneShape(a, b) && scalarTypeOf(a).kind === "pointer" && scalarTypeOf(b).kind === "pointer";
 }

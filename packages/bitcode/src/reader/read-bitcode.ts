@@ -1,5 +1,5 @@
-import { Context, Module, type Place } from "@wyrm/ir-core";
-import { CURRENT_RELEASE, Origin } from "@wyrm/ir-core/internal";
+import { Context, type Module, type Place } from "@wyrm/ir-core";
+import { CURRENT_RELEASE, moduleWithOrigin, RawOrigin } from "@wyrm/ir-core/internal";
 import { Envelope } from "./envelope.ts";
 import { Loader } from "./loader.ts";
 import { ModuleReader } from "./module-reader.ts";
@@ -25,17 +25,18 @@ export interface ReadBitcodeOptions {
 export function readBitcode(bytes: Uint8Array, options: ReadBitcodeOptions = {}): Module {
   const { context = new Context(), lazy = false } = options;
   const envelope = new Envelope(bytes, options.fileName);
-  const module = new Module(envelope.fileName, context, originIn(envelope.fileName));
+  const origin = originIn(envelope.fileName);
+  const module = moduleWithOrigin(envelope.fileName, context, origin);
   let loader: Loader;
   try {
     const block = envelope.findModule();
     const { stream, producer, release } = envelope;
-    module.origin.producer = producer;
+    origin.producer = producer;
     if (release !== null && release <= CURRENT_RELEASE) {
-      module.origin.noteClue(`the producer ${producer}`, release, release, -1);
+      origin.noteClue(`the producer ${producer}`, release, release, -1);
     }
     const reader = new ModuleReader(
-      new Source(stream, module, release, bytes.length),
+      new Source(stream, module, origin, release, bytes.length),
       new TextTable(envelope.stringTable),
     );
     reader.readSymbols(block);
@@ -49,6 +50,6 @@ export function readBitcode(bytes: Uint8Array, options: ReadBitcodeOptions = {})
 }
 
 /** A function of its own, so that the closure in a module's origin does not keep the file alive. */
-function originIn(file: string): Origin {
-  return new Origin("bitcode", (bit): Place => (bit < 0 ? { file } : { file, bit }));
+function originIn(file: string): RawOrigin {
+  return new RawOrigin("bitcode", (bit): Place => (bit < 0 ? { file } : { file, bit }));
 }

@@ -1,5 +1,5 @@
 import { type Context, IrError, type Module, type Release, type Type } from "@wyrm/ir-core";
-import { invalid } from "@wyrm/ir-core/internal";
+import { invalid, type RawOrigin } from "@wyrm/ir-core/internal";
 import type { BitstreamReader, Entry } from "../bitstream/reader.ts";
 import type { BitstreamRecord } from "../bitstream/record.ts";
 import type { Encoding } from "../format/encodings.ts";
@@ -15,6 +15,7 @@ export class Source {
   readonly stream: BitstreamReader;
   readonly record: BitstreamRecord;
   readonly module: Module;
+  readonly origin: RawOrigin;
   readonly context: Context;
   /** The release that the file names as its producer, or null. */
   readonly release: Release | null;
@@ -26,10 +27,11 @@ export class Source {
   at = 0;
   private allowance: number;
 
-  constructor(stream: BitstreamReader, module: Module, release: Release | null, byteCount: number) {
+  constructor(stream: BitstreamReader, module: Module, origin: RawOrigin, release: Release | null, byteCount: number) {
     this.stream = stream;
     this.record = stream.record;
     this.module = module;
+    this.origin = origin;
     this.context = module.context;
     this.release = release;
     this.allowance = FREE_ALLOWANCE + byteCount * 8;
@@ -129,11 +131,11 @@ export class Source {
   }
 
   noteClue(spelling: string, since: Release, until: Release): void {
-    this.module.origin.noteClue(spelling, since, until, this.stream.offset);
+    this.origin.noteClue(spelling, since, until, this.stream.offset);
   }
 
   noteOmission(what: string, matters: boolean): void {
-    this.module.origin.noteOmission(what, matters, this.stream.offset);
+    this.origin.noteOmission(what, matters, this.stream.offset);
   }
 
   unknownRecord(): IrError {

@@ -10,7 +10,7 @@ import {
   type GlobalVariable,
   type IrFunction,
 } from "@wyrm/ir-core";
-import { alignmentCode, eras, placed } from "@wyrm/ir-core/internal";
+import { alignmentCode, eras, placed, sanitizerMarkers } from "@wyrm/ir-core/internal";
 import type { BitstreamWriter } from "../bitstream/writer.ts";
 import { ModuleCode } from "../format/codes.ts";
 import {
@@ -18,7 +18,6 @@ import {
   comdatSelections,
   dllStorages,
   linkages,
-  sanitizerMarkers,
   threadLocalModes,
   unnamedAddresses,
   VariableBit,

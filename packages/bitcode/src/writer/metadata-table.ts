@@ -17,7 +17,7 @@ import {
   type Module,
   type Release,
 } from "@wyrm/ir-core";
-import { allNodes, invalid, RawNode, rawInstruction, rawNode } from "@wyrm/ir-core/internal";
+import { allNodes, invalid, loadBodies, RawNode, rawInstruction, rawNode } from "@wyrm/ir-core/internal";
 import { planOf, referenceIn } from "./node-plans.ts";
 import { Numbering } from "./numbering.ts";
 
@@ -66,7 +66,7 @@ export class MetadataTable {
     // The tables by node id must allow for the nodes that a lazy reader has yet to load, and for the expressions
     // that stand for numeric bounds.
     const { namedMetadata } = module;
-    for (const fn of module.functions) void fn.entry;
+    loadBodies(module);
     for (const node of allNodes(module)) if (node.kind === "DIGenericSubrange") this.operandsOf(node);
     this.owners = new Int32Array(module.metadataIdLimit);
     this.ids = new Int32Array(module.metadataIdLimit);

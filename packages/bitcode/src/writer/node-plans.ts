@@ -4,12 +4,12 @@ import { type DIField, diLayout, type NodeValue, type RawNode } from "@wyrm/ir-c
 import { type FieldCodec, type NodeLayout, nodeLayouts } from "../format/metadata-layouts.ts";
 import { fieldsOfRelease } from "../format/older-layouts.ts";
 
-export interface PlannedField {
+interface PlannedField {
   readonly field: DIField | null;
   readonly codec: FieldCodec;
 }
 
-export interface NodePlan {
+interface NodePlan {
   readonly code: number;
   /** The header, but for the `distinct` bit and `headerFields`. */
   readonly marks: number;

@@ -125,3 +125,10 @@ export type AttributeNameOf<Kind> = {
 }[AttributeName];
 
 export const attributeRank: ReadonlyMap<string, number> = new Map(Object.keys(attributeTable).map((n, i) => [n, i]));
+
+/** The attributes that only a pointer can have. */
+export const pointerAttributes: readonly AttributeName[] = [
+  ...(["noalias", "nonnull", "readnone", "readonly", "dereferenceable", "dereferenceable_or_null"] as const),
+  ...(["writable", "dead_on_unwind", "dead_on_return", "initializes", "captures", "nest", "swifterror"] as const),
+  ...(["preallocated", "inalloca", "byval", "sret", "byref", "elementtype", "allocptr"] as const),
+];

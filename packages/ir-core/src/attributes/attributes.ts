@@ -23,8 +23,9 @@ export type Attribute =
 /** An attribute, or just the keyword of one that has no value. */
 export type AttributeLike = Attribute | AttributeNameOf<"flag">;
 
-/** A keyword attribute with a number or a type, such as `attribute("align", 8)` or `attribute("byval", point)`. */
+/** A keyword attribute with a number, such as `attribute("align", 8)`. */
 export function attribute(name: AttributeNameOf<"integer">, value: number | bigint): Attribute;
+/** A keyword attribute with a type, such as `attribute("byval", point)`. */
 export function attribute(name: AttributeNameOf<"type">, type: Type): Attribute;
 export function attribute(name: AttributeName, value: number | bigint | Type): Attribute {
   const kind = typeof value === "object" ? "type" : "integer";
@@ -98,10 +99,12 @@ export class AttributeSet implements Iterable<Attribute> {
     return this.cachedKey;
   }
 
+  /** Whether it has a keyword attribute. `getString` finds a quoted one. */
   has(name: AttributeName): boolean {
     return this.get(name) !== undefined;
   }
 
+  /** The keyword attribute of this name. */
   get<Name extends AttributeName>(name: Name): (Attribute & { kind: (typeof attributeTable)[Name][0] }) | undefined {
     for (const item of this.items) {
       if (item.name === name && item.kind !== "string") return item as ReturnType<typeof this.get<Name>>;
@@ -121,6 +124,7 @@ export class AttributeSet implements Iterable<Attribute> {
     return item.name !== "align" || !this.items.some(({ kind, name }) => kind === "type" && name !== "elementtype");
   }
 
+  /** The set with attributes added, in place of any of the same name. */
   with(...attributes: AttributeLike[]): AttributeSet {
     return AttributeSet.of([...this.items, ...attributes]);
   }
@@ -130,6 +134,7 @@ export class AttributeSet implements Iterable<Attribute> {
     return this.filter((item) => item.kind === "string" || !names.includes(item.name));
   }
 
+  /** The set of those that pass a test. It is this very set if all do. */
   filter(keep: (item: Attribute) => boolean): AttributeSet {
     return this.items.every(keep) ? this : AttributeSet.of(this.items.filter(keep));
   }
@@ -143,6 +148,7 @@ export class AttributeSet implements Iterable<Attribute> {
 export class AttributeList {
   static readonly empty: AttributeList = new AttributeList(AttributeSet.empty, AttributeSet.empty, []);
 
+  /** Those of the function or the call as a whole. */
   readonly fn: AttributeSet;
   readonly result: AttributeSet;
   /** May be shorter than the list of parameters. */
@@ -160,6 +166,7 @@ export class AttributeList {
     return this.fn.isEmpty && this.result.isEmpty && this.parameters.length === 0;
   }
 
+  /** Those of one parameter, counted from 0. Any index is allowed. */
   parameter(index: number): AttributeSet {
     return index < this.parameters.length ? this.parameters[index]! : AttributeSet.empty;
   }

@@ -54,10 +54,12 @@ export class ConstantInt extends ConstantBase<IntegerType> {
     this.compact = compact;
   }
 
+  /** Its bits as a two's complement number. That of `i1 true` is -1. */
   get signed(): bigint {
     return BigInt(this.compact);
   }
 
+  /** Its bits as a number that is not negative. */
   get unsigned(): bigint {
     return BigInt.asUintN(this.type.bits, this.signed);
   }

@@ -7,6 +7,7 @@ import { poolOf } from "../pool.ts";
 import { bytesOfText, textOfBytes } from "../text-bytes.ts";
 import { memberTypeOf } from "../types/type-queries.ts";
 import type { ArrayType, FloatType, IntegerType, PointerType, StructType, Type, VectorType } from "../types/types.ts";
+import type { Value } from "../values.ts";
 import {
   BlockAddress,
   type Constant,
@@ -105,6 +106,11 @@ export function isZero(constant: Constant): boolean {
   return constant.kind === "float" ? constant.bits === 0n : constant.kind === "zero";
 }
 
+/** Whether a value is `undef` or `poison`. */
+export function isUndefined({ kind }: Value): boolean {
+  return kind === "undef" || kind === "poison";
+}
+
 /** An array of `i8` holding a copy of `bytes`. */
 export function constantBytes(context: Context, bytes: Uint8Array): Constant {
   const type = context.arrayType(context.i8, bytes.length);
@@ -127,6 +133,11 @@ export function constantSplat(type: VectorType, element: Constant): Constant {
   if (element.kind === "undef" || element.kind === "poison") return simpleConstant(type, element.kind);
   const pool = poolOf(type.pool, [element]);
   return pool.constants.intern("splat", [type, element], () => new ConstantSplat(type, pool, [element]));
+}
+
+/** `scalar` itself, or in every lane if `type` is a vector. */
+export function uniform(type: Type, scalar: Constant): Constant {
+  return type.kind === "vector" ? constantSplat(type, scalar) : scalar;
 }
 
 /** A struct, array or vector. The members' types are the verifier's to check. */

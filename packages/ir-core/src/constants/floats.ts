@@ -83,7 +83,7 @@ function shiftRounded(value: bigint, right: number): bigint {
   return rest > half || (rest === half && (kept & 1n) === 1n) ? kept + 1n : kept;
 }
 
-type Finite = Extract<FloatParts, { kind: "finite" }>;
+export type Finite = Extract<FloatParts, { kind: "finite" }>;
 
 /** The exact sum. A zero sum is negative only if both terms are. */
 export function addFinite(a: Finite, b: Finite): Finite {

@@ -4,9 +4,11 @@ import {
   constantExpression,
   constantFloatBits,
   constantInt,
+  isUndefined,
   isZero,
   poisonOf,
   undefOf,
+  uniform,
   zeroOf,
 } from "../constants/create.ts";
 import { floatBitsOfNumber, packFloat, unpackFloat } from "../constants/floats.ts";
@@ -14,7 +16,7 @@ import { type BinaryOpcode, opcodes } from "../instructions/opcodes.ts";
 import { scalarTypeOf } from "../types/type-queries.ts";
 import type { FloatType, IntegerType, Type } from "../types/types.ts";
 import { computeFloat, DEFAULT_NAN, type FloatOpcode } from "./float-arithmetic.ts";
-import { isUndefined, mapLanes, uniform, uniformValueOf } from "./lanes.ts";
+import { mapLanes, uniformValueOf } from "./lanes.ts";
 
 type IntegerOpcode = Exclude<BinaryOpcode, FloatOpcode>;
 

@@ -8,6 +8,7 @@ import {
   isZero,
   poisonOf,
   undefOf,
+  uniform,
   zeroOf,
 } from "../constants/create.ts";
 import { packFloat, unpackFloat } from "../constants/floats.ts";
@@ -15,7 +16,7 @@ import { type CastOpcode, type Opcode, opcodes } from "../instructions/opcodes.t
 import { scalarTypeOf } from "../types/type-queries.ts";
 import type { FloatType, IntegerType, Type } from "../types/types.ts";
 import { exactInteger, quieted, truncated } from "./float-arithmetic.ts";
-import { mapLanes, uniform, uniformValueOf } from "./lanes.ts";
+import { mapLanes, uniformValueOf } from "./lanes.ts";
 
 /** The result, which is an expression if LLVM 22 has one for the opcode. */
 export function foldCast(opcode: CastOpcode, value: Constant, type: Type): Constant | null {

@@ -1,13 +1,13 @@
 /** `icmp`, `fcmp` and `select`. */
 import type { Constant } from "../constants/constants.ts";
-import { constantInt, isZero, poisonOf, undefOf } from "../constants/create.ts";
+import { constantInt, isUndefined, isZero, poisonOf, undefOf, uniform } from "../constants/create.ts";
 import { unpackFloat } from "../constants/floats.ts";
 import { type GlobalValue, isGlobal } from "../globals.ts";
 import { type FloatPredicate, floatPredicates, type Predicate } from "../instructions/opcodes.ts";
 import { scalarTypeOf } from "../types/type-queries.ts";
 import type { Type } from "../types/types.ts";
 import { compareFloats } from "./float-arithmetic.ts";
-import { isUndefined, mapLanes, uniform, uniformValueOf } from "./lanes.ts";
+import { mapLanes, uniformValueOf } from "./lanes.ts";
 
 // A set of outcomes, in the bits that number the predicates of `fcmp`.
 const EQUAL = 1;

@@ -1,8 +1,7 @@
 /** IEEE arithmetic on exact values. Each result is exact, or near enough that rounding it once is correct. */
-import { addFinite, bitLength, type FloatParts, QUIET_PAYLOAD } from "../constants/floats.ts";
+import { addFinite, bitLength, type Finite, type FloatParts, QUIET_PAYLOAD } from "../constants/floats.ts";
 
 export type FloatOpcode = "fadd" | "fsub" | "fmul" | "fdiv" | "frem";
-type Finite = Extract<FloatParts, { kind: "finite" }>;
 
 export const DEFAULT_NAN: FloatParts = { kind: "nan", isNegative: false, payload: QUIET_PAYLOAD };
 /** Well above the 113 bits of the widest significand. */

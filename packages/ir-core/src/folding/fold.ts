@@ -1,14 +1,3 @@
-/**
- * Constant folding without a data layout.
- *
- *   add (i32 1, i32 2)                              i32 3
- *   trunc (i64 ptrtoint (ptr @g to i64) to i32)     ptrtoint (ptr @g to i32)
- *   add (i64 4, i64 ptrtoint (ptr @g to i64))       add (i64 ptrtoint (ptr @g to i64), i64 4)
- *
- * For the opcodes that LLVM 22 has as constant expressions, the result is the one that its reader gives, no more and
- * no less. So a folded module prints the same after a trip through LLVM.
- */
-import { constantMapper, rebuildConstant } from "../constants/constant-mapper.ts";
 import type { Constant, ConstantExpression, ExpressionDetails } from "../constants/constants.ts";
 import { constantAggregate, constantExpression, memberOf } from "../constants/create.ts";
 import { type BinaryOpcode, type CastOpcode, type Opcode, opcodes } from "../instructions/opcodes.ts";
@@ -82,13 +71,4 @@ function withMember(aggregate: Constant, path: readonly number[], value: Constan
 /** What is wrong with the types in an expression itself, its operands' insides aside; null if nothing is. */
 export function expressionProblem({ opcode, type, operands, sourceType, indices }: ConstantExpression): string | null {
   return operationProblem(opcode, type, operands, sourceType ?? indices);
-}
-
-/** Folds every expression in a constant, from the leaves up. One that is ill-typed or cannot be folded stays. */
-export function foldConstant(constant: Constant): Constant {
-  return constantMapper((part, operands) => {
-    if (part.kind !== "expression") return rebuildConstant(part, operands);
-    if (expressionProblem(part) !== null) return part;
-    return foldOperation(part.opcode, part.type, operands, part) ?? rebuildConstant(part, operands);
-  })(constant);
 }

@@ -5,31 +5,23 @@ import {
   constantExpression,
   constantInt,
   constantSplat,
+  isUndefined,
   isZero,
   memberOf,
   poisonOf,
   undefOf,
 } from "../constants/create.ts";
 import { scalarTypeOf } from "../types/type-queries.ts";
-import type { Type, VectorType } from "../types/types.ts";
+import type { VectorType } from "../types/types.ts";
 import { foldAddress } from "./addresses.ts";
 
 /** A short spelling can stand for billions of members. Beyond this many, they are not listed in order to fold. */
 export const MAX_LISTED_MEMBERS = 1 << 16;
 
-export function isUndefined(constant: Constant): boolean {
-  return constant.kind === "undef" || constant.kind === "poison";
-}
-
 /** What every lane of a vector holds, or a scalar itself; null if the lanes differ or are not known. */
 export function uniformValueOf(constant: Constant): Constant | null {
   if (constant.type.kind !== "vector") return constant;
   return constant.kind === "aggregate" ? null : memberOf(constant, 0);
-}
-
-/** `scalar` itself, or in every lane if `type` is a vector. */
-export function uniform(type: Type, scalar: Constant): Constant {
-  return type.kind === "vector" ? constantSplat(type, scalar) : scalar;
 }
 
 function isListable(type: VectorType): boolean {

@@ -17,13 +17,15 @@ export interface GcFacts {
   readonly usesMetadata?: boolean;
   /** A pointer is managed just if it is in one of these. */
   readonly managedAddressSpaces?: readonly number[] | null;
+  /** Relocating a null pointer gives null. */
   readonly nullRelocatesToNull?: boolean;
+  /** Relocating `undef` gives `undef`. */
   readonly undefRelocatesToUndef?: boolean;
   /** The built-in strategy to pass for in LLVM, whose table it gets too. The default is one that fits. */
   readonly carrier?: string;
 }
 
-/** The facts about one collector. `Context.registerGcStrategy` makes one. */
+/** The facts about one collector, as {@link GcFacts} describes them. `Context.registerGcStrategy` makes one. */
 export class GcStrategy {
   readonly name: string;
   readonly useStatepoints: boolean;

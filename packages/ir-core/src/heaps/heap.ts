@@ -10,7 +10,9 @@ const RESERVED_ROOT = "rc";
 /** A part of memory. A module has one object for each path, so `===` compares heaps. */
 export class Heap {
   readonly module: Module;
+  /** The last part of its `path`. */
   readonly name: string;
+  /** Null for a root. */
   readonly parent: Heap | null;
   readonly root: Heap;
   /** 1 for a root. */

@@ -17,6 +17,7 @@ export type MetadataOperand = Metadata | Value | DIArgList;
 
 /** What debug records and metadata arguments share. */
 export abstract class ValueHolder {
+  /** A live view: change it through `setOperand`. */
   readonly operands: readonly MetadataOperand[];
   /** The instruction that has this argument, or that this record comes before. */
   readonly owner: Instruction | null;
@@ -62,6 +63,7 @@ export class MetadataValue extends ValueHolder {
     this.type = context.metadata;
   }
 
+  /** What follows the word `metadata` in IR text. */
   get content(): MetadataOperand {
     return this.operands[0]!;
   }
@@ -72,6 +74,7 @@ export class MetadataValue extends ValueHolder {
  * location, variable and expression; for `assign` also the id, the address and its expression; for `label` the label.
  */
 export class DebugRecord extends ValueHolder {
+  /** What follows `#dbg_` in IR text. */
   readonly kind: "value" | "declare" | "declare_value" | "assign" | "label";
   debugLocation: MetadataNode | null;
   /** Where a reader found it, or -1. */

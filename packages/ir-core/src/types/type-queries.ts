@@ -10,6 +10,12 @@ export function shapedLike(shape: Type, scalar: Type): Type {
   return shape.kind === "vector" ? shape.context.vectorType(scalar, shape.length, shape.isScalable) : scalar;
 }
 
+/** Whether both are scalars, or vectors with the same number of elements. */
+export function haveOneShape(a: Type, b: Type): boolean {
+  if (a.kind !== "vector" || b.kind !== "vector") return a.kind !== "vector" && b.kind !== "vector";
+  return a.length === b.length && a.isScalable === b.isScalable;
+}
+
 /** The type of a struct's field or of an array's or vector's element; null if there is none at `index`. */
 export function memberTypeOf(type: Type, index: number): Type | null {
   if (type.kind === "struct") return type.fields[index] ?? null;

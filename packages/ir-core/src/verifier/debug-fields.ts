@@ -6,7 +6,7 @@ import { isConstant } from "../values.ts";
 import type { Problem } from "./faults.ts";
 import { metadataName, oneOf, outdated } from "./wording.ts";
 
-export interface Expectation {
+interface Expectation {
   /** A noun phrase for what the field must hold. */
   readonly wanted: string;
   readonly accepts: (value: NodeValue) => boolean;

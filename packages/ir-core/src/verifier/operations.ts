@@ -2,7 +2,7 @@
 import { FLAG_MASK, type RawInstruction } from "../instructions/instruction.ts";
 import { type CastOpcode, FAST_MATH_BITS, flagsOf, type Opcode, opcodes } from "../instructions/opcodes.ts";
 import { fieldNumberOf } from "../instructions/result-types.ts";
-import { extractedTypeOf, scalarTypeOf, shapedLike } from "../types/type-queries.ts";
+import { extractedTypeOf, haveOneShape, scalarTypeOf, shapedLike } from "../types/type-queries.ts";
 import type { Type, VectorType } from "../types/types.ts";
 import type { Value } from "../values.ts";
 import { isFloatingPointData, isSized, SCALABLE, traitsOf } from "./type-traits.ts";
@@ -63,12 +63,6 @@ function mismatch(opcode: Opcode, first: Type, second: Type): string {
 
 function resultProblem(opcode: Opcode, stated: Type, actual: Type): string | null {
   return stated === actual ? null : `this ${opcode} gives ${typeName(actual)}, not ${typeName(stated)}`;
-}
-
-/** Whether both are scalars, or vectors of one length. */
-function haveOneShape(a: Type, b: Type): boolean {
-  if (a.kind !== "vector" || b.kind !== "vector") return a.kind !== "vector" && b.kind !== "vector";
-  return a.length === b.length && a.isScalable === b.isScalable;
 }
 
 const scalarNames = { integer: "an integer", float: "a floating-point value", pointer: "a pointer" } as const;

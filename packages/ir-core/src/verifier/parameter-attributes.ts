@@ -1,5 +1,5 @@
 /** The rules of the attributes of one parameter or result. */
-import { type AttributeName, attributeTable } from "../attributes/attribute-table.ts";
+import { type AttributeName, attributeTable, pointerAttributes } from "../attributes/attribute-table.ts";
 import type { Attribute, AttributeSet } from "../attributes/attributes.ts";
 import { floatClassBits } from "../attributes/packed.ts";
 import type { DataLayout } from "../data-layout.ts";
@@ -12,7 +12,7 @@ import { firstProblem } from "./verdicts.ts";
 import { outdated, quoted, typeName } from "./wording.ts";
 
 const placeNames = { f: "a function", p: "a parameter", r: "a result", v: "a load or an inttoptr" } as const;
-export type AttributePlace = keyof typeof placeNames;
+type AttributePlace = keyof typeof placeNames;
 
 /** Whether every keyword attribute of the set may stand at `place`. */
 export function placementProblem(set: AttributeSet, place: AttributePlace): Problem {
@@ -112,12 +112,6 @@ function integerProblem(name: AttributeName, value: bigint): Problem {
   }
 }
 
-const forPointers: readonly AttributeName[] = [
-  ...(["noalias", "nonnull", "readnone", "readonly", "dereferenceable", "dereferenceable_or_null"] as const),
-  ...(["writable", "dead_on_unwind", "dead_on_return", "initializes", "captures", "nest", "swifterror"] as const),
-  ...(["preallocated", "inalloca", "byval", "sret", "byref", "elementtype", "allocptr"] as const),
-];
-
 /** Whether every attribute of the set suits a value of `type`. */
 export function fitProblem(set: AttributeSet, type: Type): Problem {
   return firstProblem(set.items, (item) => {
@@ -142,6 +136,6 @@ function unmetNeed(item: Attribute, type: Type): string | null {
     case "noundef":
       return type.kind === "void" ? "a value" : null;
     default:
-      return type.kind !== "pointer" && forPointers.includes(item.name) ? "a pointer" : null;
+      return type.kind !== "pointer" && pointerAttributes.includes(item.name) ? "a pointer" : null;
   }
 }

@@ -1,5 +1,6 @@
 import type { IrFunction } from "../function.ts";
 import type { Module } from "../module.ts";
+import { loadBodies } from "../reader-support.ts";
 import { checkAliases, checkIFuncs } from "./aliases.ts";
 import { BodyChecker } from "./body.ts";
 import { dataLayoutProblem } from "./data-layout.ts";
@@ -15,7 +16,7 @@ import { Verification } from "./verification.ts";
  */
 export function verifyModule(module: Module): Fault[] {
   // Lazy bodies bring nodes and constants of their own, which the tables below must have room for.
-  for (const fn of module.functions) void fn.entry;
+  loadBodies(module);
   const verification = new Verification(module);
   const { log, types } = verification;
 

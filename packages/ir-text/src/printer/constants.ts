@@ -13,7 +13,7 @@ import {
   type Release,
   type Type,
 } from "@wyrm/ir-core";
-import { eras, expressionFlagBits, opcodes, quoteName } from "@wyrm/ir-core/internal";
+import { eras, expressionFlagBits, isUndefined, opcodes, quoteName } from "@wyrm/ir-core/internal";
 import { floatText } from "./float-text.ts";
 import { flagsText } from "./keywords.ts";
 import { BAD_REFERENCE, Locals } from "./locals.ts";
@@ -242,10 +242,6 @@ function bracketsOf(type: Type): readonly [open: string, close: string] {
 
 function lanesOf({ type, element }: ConstantSplat): Constant[] | null {
   return type.isScalable || type.length > MAX_LISTED_LANES ? null : new Array<Constant>(type.length).fill(element);
-}
-
-function isUndefined({ kind }: Constant): boolean {
-  return kind === "undef" || kind === "poison";
 }
 
 function isNonZero(constant: Constant): boolean {

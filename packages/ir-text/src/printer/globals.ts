@@ -8,9 +8,15 @@ import type {
   GlobalVariable,
   IrFunction,
   Module,
-  SanitizerMarker,
 } from "@wyrm/ir-core";
-import { findIntrinsic, isTargetIntrinsic, quoteName, quoteString, rawInstruction } from "@wyrm/ir-core/internal";
+import {
+  findIntrinsic,
+  isTargetIntrinsic,
+  quoteName,
+  quoteString,
+  rawInstruction,
+  sanitizerMarkers,
+} from "@wyrm/ir-core/internal";
 import { InstructionWriter } from "./instructions.ts";
 import { conventionText } from "./keywords.ts";
 import type { OperandWriter } from "./operands.ts";
@@ -23,13 +29,6 @@ const ONE_SPACE = spell(" ");
 const PREDECESSORS = spell("; preds = ");
 const LABEL_COMMENT = spell("; <label>:");
 const paddings = Array.from({ length: COMMENT_COLUMN }, (_, width) => spell(" ".repeat(width)));
-
-const sanitizerMarkers: readonly SanitizerMarker[] = [
-  "no_sanitize_address",
-  "no_sanitize_hwaddress",
-  "sanitize_memtag",
-  "sanitize_address_dyninit",
-];
 
 /** The expressions that an alias or an ifunc writes without a type. */
 const untypedTargets: readonly string[] = ["bitcast", "getelementptr", "addrspacecast", "inttoptr"];

@@ -2,6 +2,7 @@
 import { bytesOfText, type Comdat, IrError, type IrFunction, type Module, type Release } from "@wyrm/ir-core";
 import {
   CURRENT_RELEASE,
+  loadBodies,
   quoteName,
   quoteString,
   rawNode,
@@ -101,7 +102,7 @@ export function writeModule(module: Module, sink: (chunk: Uint8Array) => void, o
 /** What a lazy reader has put off must be there before any table is sized by the number of nodes. */
 function loadWhole(module: Module): void {
   void module.namedMetadata;
-  for (const fn of module.functions) void fn.entry;
+  loadBodies(module);
 }
 
 function writeHeader(out: Output, { name, sourceFileName, dataLayout, targetTriple, inlineAsm }: Module): void {

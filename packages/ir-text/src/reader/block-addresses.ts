@@ -3,7 +3,7 @@ import type { Key } from "./lookahead.ts";
 import { type Reader, spell } from "./reader.ts";
 
 /** A block that was named before its definition, and where. */
-export interface EarlyBlock {
+interface EarlyBlock {
   readonly block: BasicBlock;
   readonly offset: number;
 }

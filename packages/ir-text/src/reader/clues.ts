@@ -1,6 +1,6 @@
 /** The spellings that date a text, each with the first and last release that has it. */
-import type { Origin, Release } from "@wyrm/ir-core";
-import { CURRENT_RELEASE as NOW, OLDEST_RELEASE as OLDEST } from "@wyrm/ir-core/internal";
+import type { Release } from "@wyrm/ir-core";
+import { CURRENT_RELEASE as NOW, OLDEST_RELEASE as OLDEST, type RawOrigin } from "@wyrm/ir-core/internal";
 import type { Word } from "./words.ts";
 
 export interface GrammarClue {
@@ -102,7 +102,7 @@ const keywordEras: readonly (readonly [Release, Release, string])[] = [
 let erasByKeyword: Map<string, (typeof keywordEras)[number]> | null = null;
 
 /** Notes the keywords that date a text. Doing so after reading keeps it off the hot path. */
-export function noteKeywords(origin: Origin, keywords: readonly Word[]): void {
+export function noteKeywords(origin: RawOrigin, keywords: readonly Word[]): void {
   erasByKeyword ??= new Map(keywordEras.flatMap((era) => era[2].split(" ").map((keyword) => [keyword, era] as const)));
   for (const { text, keywordOffset } of keywords) {
     const era = erasByKeyword.get(text);

@@ -7,6 +7,7 @@ import {
   enumerations,
   fieldIndex,
   type NodeValue,
+  OLD_MAIN_SUBPROGRAM_FLAG,
   type RawNode,
 } from "@wyrm/ir-core/internal";
 import { clues, type GrammarClue } from "./clues.ts";
@@ -15,7 +16,6 @@ import { readElement } from "./metadata.ts";
 import { isAtInteger, MAX_UINT64, readIntegerIn, readUnsigned } from "./numbers.ts";
 import type { Reader } from "./reader.ts";
 
-const OLD_MAIN_SUBPROGRAM_FLAG = 1 << 21;
 const virtualities = ["DW_VIRTUALITY_none", "DW_VIRTUALITY_virtual", "DW_VIRTUALITY_pure_virtual"];
 
 /** A node's fields while they are read. */

@@ -32,7 +32,7 @@ export function readNamedMetadata(reader: Reader): void {
   const name = lexer.word.text;
   const nodes = module.namedMetadata.get(name) ?? [];
   module.namedMetadata.set(name, nodes);
-  module.origin.declarationOffsets.set(`!${name}`, lexer.start);
+  reader.origin.declarationOffsets.set(`!${name}`, lexer.start);
   lexer.next();
   lexer.expect("=");
   lexer.expect("!");
@@ -98,7 +98,7 @@ function isLocalOperand(operand: MetadataOperand | null): boolean {
 function tupleOf(reader: Reader, elements: (MetadataOperand | null)[], start: number): MetadataNode {
   if (elements.some(isLocalOperand)) {
     reader.note(clues.localTuples, start);
-    reader.module.origin.noteOmission("a function's values inside a metadata tuple", true, start);
+    reader.origin.noteOmission("a function's values inside a metadata tuple", true, start);
   }
   const kept = elements.map((element) => (isLocalOperand(element) ? null : (element as Metadata | null)));
   return reader.metadata.create("tuple", kept, start).node;

@@ -83,7 +83,7 @@ function readTopLevel(reader: Reader): void {
   else lexer.expected("a definition or declaration");
 }
 
-function readModuleProperty({ lexer, module }: Reader): void {
+function readModuleProperty({ lexer, module, origin }: Reader): void {
   if (lexer.accept("module")) {
     lexer.expect("asm");
     const line = lexer.takeString();
@@ -93,7 +93,7 @@ function readModuleProperty({ lexer, module }: Reader): void {
   const choices = lexer.accept("target") ? ["triple", "datalayout"] : ["source_filename"];
   const property = lexer.expectOneOf(choices, "'triple' or 'datalayout'");
   lexer.expect("=");
-  if (property === "datalayout") module.origin.declarationOffsets.set(property, lexer.start);
+  if (property === "datalayout") origin.declarationOffsets.set(property, lexer.start);
   const text = lexer.takeString();
   if (property === "triple") module.targetTriple = text;
   else if (property === "datalayout") module.dataLayout = DataLayout.parse(text);
@@ -101,15 +101,14 @@ function readModuleProperty({ lexer, module }: Reader): void {
 }
 
 function finish(reader: Reader): void {
-  const { module, attributes } = reader;
-  noteKeywords(module.origin, reader.lexer.words.keywords);
+  const { module, origin, attributes } = reader;
+  noteKeywords(origin, reader.lexer.words.keywords);
   reader.types.finish();
   reader.agreement.finish();
   reader.globals.finish();
   attributes.finish();
   for (const [group, offset] of attributes.groupUses) {
-    if (!attributes.groups.has(group))
-      module.origin.noteOmission("attribute groups that are never defined", true, offset);
+    if (!attributes.groups.has(group)) origin.noteOmission("attribute groups that are never defined", true, offset);
   }
   for (const fn of module.functions) takeAlignmentFromAttributes(fn);
   reader.metadata.finish();

@@ -1,5 +1,5 @@
-import { type Context, limits, Module, type PointerType, type Type } from "@wyrm/ir-core";
-import { nestingError, Origin, placed, quoteName } from "@wyrm/ir-core/internal";
+import { type Context, limits, type Module, type PointerType, type Type } from "@wyrm/ir-core";
+import { moduleWithOrigin, nestingError, placed, quoteName, RawOrigin } from "@wyrm/ir-core/internal";
 import { AttributeCache } from "./attribute-cache.ts";
 import { clues, type GrammarClue } from "./clues.ts";
 import { GlobalScope } from "./global-scope.ts";
@@ -19,6 +19,7 @@ export class Reader {
   readonly lookahead: Lookahead;
   readonly context: Context;
   readonly module: Module;
+  readonly origin: RawOrigin;
   readonly types: TypeScope;
   readonly agreement: TypeAgreement;
   readonly globals: GlobalScope;
@@ -38,7 +39,8 @@ export class Reader {
     this.lexer = new Lexer(bytes, new WordTable(bytes), locatorFor(bytes, fileName));
     this.lookahead = new Lookahead(this.lexer);
     this.context = context;
-    this.module = new Module(fileName, context, new Origin("text", this.lexer.locate));
+    this.origin = new RawOrigin("text", this.lexer.locate);
+    this.module = moduleWithOrigin(fileName, context, this.origin);
     this.types = new TypeScope(this);
     this.agreement = new TypeAgreement(this);
     this.globals = new GlobalScope(this);
@@ -50,7 +52,7 @@ export class Reader {
     this.listener?.spelling(clue.until, offset);
     if (this.isNoted[clue.index] === 1) return;
     this.isNoted[clue.index] = 1;
-    this.module.origin.noteClue(clue.spelling, clue.since, clue.until, offset);
+    this.origin.noteClue(clue.spelling, clue.since, clue.until, offset);
   }
 
   hasNoted(clue: GrammarClue): boolean {

@@ -9,7 +9,7 @@ import { readTypedValue } from "./values.ts";
 export function skipUseListOrder(reader: Reader): void {
   const { lexer } = reader;
   const { start } = lexer;
-  reader.module.origin.noteOmission("use-list orders", false, start);
+  reader.origin.noteOmission("use-list orders", false, start);
   if (lexer.accept("uselistorder_bb")) {
     lexer.expectOneOf(["<global>", "<global id>"], "the name of a function");
     lexer.expect(",");
@@ -28,8 +28,8 @@ export function skipUseListOrder(reader: Reader): void {
 }
 
 /** `^N = kind: ...`, an entry of a ThinLTO summary. */
-export function skipSummaryEntry({ lexer, module }: Reader): void {
-  module.origin.noteOmission("the ThinLTO summary", false, lexer.start);
+export function skipSummaryEntry({ lexer, origin }: Reader): void {
+  origin.noteOmission("the ThinLTO summary", false, lexer.start);
   lexer.next();
   lexer.expect("=");
   if (!lexer.accept("<label>")) lexer.expected("the kind of a summary entry, such as 'gv:'");
@@ -50,6 +50,5 @@ export function skipDependentLibraries(reader: Reader): void {
   lexer.next();
   lexer.expect("=");
   const libraries = reader.list("[", "]", () => lexer.takeString());
-  if (libraries.length > 0)
-    reader.module.origin.noteOmission("the list of dependent libraries (deplibs)", false, start);
+  if (libraries.length > 0) reader.origin.noteOmission("the list of dependent libraries (deplibs)", false, start);
 }

@@ -1,5 +1,6 @@
 /** Variables, aliases, ifuncs and comdats. */
-import type { Attachment, Comdat, Constant, GlobalVariable, SanitizerMarker, Type } from "@wyrm/ir-core";
+import type { Attachment, Comdat, Constant, GlobalVariable, Type } from "@wyrm/ir-core";
+import { sanitizerMarkers } from "@wyrm/ir-core/internal";
 import { readFunctionAttributes } from "./attributes.ts";
 import { clues } from "./clues.ts";
 import { impliedPointee, isAtExpression, readExpression } from "./constant-expressions.ts";
@@ -11,12 +12,6 @@ import { readAttachment } from "./metadata.ts";
 import type { Reader } from "./reader.ts";
 import { readAddressSpace, readType } from "./types.ts";
 
-const sanitizerMarkers: readonly SanitizerMarker[] = [
-  "no_sanitize_address",
-  "no_sanitize_hwaddress",
-  "sanitize_memtag",
-  "sanitize_address_dyninit",
-];
 const codeModels = ["tiny", "small", "kernel", "medium", "large"] as const;
 
 /** `@name = ...`. Old IR could leave out the name of a numbered global. */

@@ -8,8 +8,8 @@
  * The version in the tag does not tell the first two apart, so their shape has to. Trailing fields may be missing.
  */
 import { isConstant, isNode, type MetadataTuple, type Module } from "@wyrm/ir-core";
-import { allNodes } from "@wyrm/ir-core/internal";
-import { type Element, elementsOf, integerIn } from "../tuples.ts";
+import { allNodes, elementsOf } from "@wyrm/ir-core/internal";
+import { type Element, integerIn } from "../tuples.ts";
 
 const shape = "line size align offset flags";
 const members = "base elements runtimeLang vtableHolder templateParams identifier";

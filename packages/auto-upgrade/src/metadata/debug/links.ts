@@ -1,8 +1,8 @@
 /** The links between units, subprograms, globals and their descriptions, several of which changed direction. */
 import { type DINode, isConstant, isNode, type Metadata, type MetadataNode } from "@wyrm/ir-core";
-import { rawNode } from "@wyrm/ir-core/internal";
+import { elementsOf, rawNode } from "@wyrm/ir-core/internal";
 import { localImports, subprogramLinks, variableExpressions } from "../rules.ts";
-import { addTo, type Element, elementsOf, extended } from "../tuples.ts";
+import { addTo, type Element, extended } from "../tuples.ts";
 import { isDefinition, type Subprogram } from "./chains.ts";
 import type { DebugEdit } from "./debug-edit.ts";
 import { CONSTU, STACK_VALUE } from "./expressions.ts";

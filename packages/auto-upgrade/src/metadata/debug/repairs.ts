@@ -1,8 +1,8 @@
 /** Fields that went or changed their meaning, and what older releases let pass but LLVM 22 discards all debug info for. */
 import { type DINode, dwarf, isNode, type MetadataNode, type Module } from "@wyrm/ir-core";
-import { CURRENT_RELEASE, enumerations, rawNode } from "@wyrm/ir-core/internal";
+import { CURRENT_RELEASE, elementsOf, enumerations, rawNode } from "@wyrm/ir-core/internal";
 import { debugFields, subprogramLinks } from "../rules.ts";
-import { type Element, elementsOf } from "../tuples.ts";
+import type { Element } from "../tuples.ts";
 import { isDefinition, type Subprogram } from "./chains.ts";
 import type { DebugEdit } from "./debug-edit.ts";
 

@@ -1,7 +1,6 @@
 /** The fields of the `DI` node for each form of descriptor. */
 import { dwarf, isConstant, isNode, type MetadataNode } from "@wyrm/ir-core";
-import type { NodeValue } from "@wyrm/ir-core/internal";
-import { elementsOf } from "../tuples.ts";
+import { elementsOf, type NodeValue } from "@wyrm/ir-core/internal";
 import { type Descriptor, type Form, LOCAL_SCOPES, SCOPES, SIGNATURE, TYPES } from "./descriptors.ts";
 import { unitFile } from "./repairs.ts";
 import type { Translator } from "./translator.ts";

@@ -9,9 +9,9 @@ import {
   type MetadataNode,
   type Module,
 } from "@wyrm/ir-core";
-import { allNodes } from "@wyrm/ir-core/internal";
+import { allNodes, elementsOf } from "@wyrm/ir-core/internal";
 import type { Upgrade } from "../../rule.ts";
-import { addTo, type Element, elementsOf, extended, integerIn } from "../tuples.ts";
+import { addTo, type Element, extended, integerIn } from "../tuples.ts";
 import { subprogramFinder } from "./chains.ts";
 import { instructionsOf } from "./debug-edit.ts";
 import { type Descriptor, decimal, LOCAL_SCOPES, TYPES } from "./descriptors.ts";

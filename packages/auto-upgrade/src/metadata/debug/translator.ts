@@ -4,10 +4,10 @@
  * however broken the tuples are.
  */
 import { type DIKind, dwarf, isNode, type MetadataNode, type Module } from "@wyrm/ir-core";
-import { compactInteger, diLayout, type NodeValue, RawNode } from "@wyrm/ir-core/internal";
+import { compactInteger, diLayout, elementsOf, type NodeValue, RawNode } from "@wyrm/ir-core/internal";
 import type { Upgrade } from "../../rule.ts";
 import { debugTuples } from "../rules.ts";
-import { type Element, elementsOf } from "../tuples.ts";
+import type { Element } from "../tuples.ts";
 import { chainFollower } from "./chains.ts";
 import { type Descriptor, descriptorReader, type Form, SIGNATURE } from "./descriptors.ts";
 import { fieldsOf } from "./translate-fields.ts";

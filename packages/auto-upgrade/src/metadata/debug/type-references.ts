@@ -1,8 +1,7 @@
 /** Until LLVM 3.9, a type with an identifier could be named by that string. */
 import { type DIKind, type DINode, dwarf, isNode, type Metadata } from "@wyrm/ir-core";
-import { allNodes, diLayout } from "@wyrm/ir-core/internal";
+import { allNodes, diLayout, elementsOf } from "@wyrm/ir-core/internal";
 import { typeReferences } from "../rules.ts";
-import { elementsOf } from "../tuples.ts";
 import type { DebugEdit } from "./debug-edit.ts";
 
 const TYPE_FIELDS = new Set(["scope", "type", "baseType", "containingType", "vtableHolder", "entity", "extraData"]);

@@ -3,11 +3,11 @@
  * calls to records, tuples to the nodes of LLVM 3.7, those to current nodes, and last the locations in each function.
  */
 import { constantInt, type Module, stripDebugInfo } from "@wyrm/ir-core";
-import { uniqueMetadata } from "@wyrm/ir-core/internal";
+import { elementsOf, uniqueMetadata } from "@wyrm/ir-core/internal";
 import type { Upgrade } from "../../rule.ts";
 import { findFlag, merging, setFlag } from "../module-flags.ts";
 import { debugRecords, debugVersion, localImports } from "../rules.ts";
-import { elementsOf, integerIn } from "../tuples.ts";
+import { integerIn } from "../tuples.ts";
 import { isDefinition } from "./chains.ts";
 import { DebugEdit } from "./debug-edit.ts";
 import { upgradeExpressions } from "./expressions.ts";

@@ -62,12 +62,6 @@ export function needWord(call: AnyCallInstruction, index: number, role: string, 
   return need(false, `${role} (${permitted.join(", ")})`, word === null ? "no string" : JSON.stringify(word));
 }
 
-/** Whether both are scalars, or vectors with the same number of elements. */
-export function haveOneShape(a: Type, b: Type): boolean {
-  if (a.kind !== "vector" || b.kind !== "vector") return a.kind !== "vector" && b.kind !== "vector";
-  return a.length === b.length && a.isScalable === b.isScalable;
-}
-
 /** The width of a number or of a vector's elements; 0 for any other type. */
 export function scalarBits(type: Type): number {
   const scalar = scalarTypeOf(type);

@@ -1,4 +1,6 @@
 /** Garbage collection and statepoints. */
+
+import { isUndefined } from "../../constants/create.ts";
 import {
   bundleSpanOf,
   FIRST_WRAPPED_ARGUMENT,
@@ -10,7 +12,7 @@ import type { AnyCallInstruction } from "../../instructions/instruction-types.ts
 import type { Use } from "../../instructions/uses.ts";
 import { scalarTypeOf } from "../../types/type-queries.ts";
 import type { FunctionType, PointerType, Type } from "../../types/types.ts";
-import { isConstant, type Value } from "../../values.ts";
+import { isConstant } from "../../values.ts";
 import { stripPointerCasts } from "../pointer-casts.ts";
 import { type CheckTable, integerAt, isCallOf, need, needRange, typeAt } from "./check.ts";
 
@@ -66,10 +68,6 @@ function tokenUseProblem(statepoint: AnyCallInstruction): string | null {
   const isProjection = ({ user, index }: Use): boolean =>
     index === 0 && (isCallOf(user, "llvm.experimental.gc.result") || isCallOf(user, "llvm.experimental.gc.relocate"));
   return need(statepoint.uses.every(isProjection), "gc.result and gc.relocate as the only users of its token");
-}
-
-function isUndefined({ kind }: Value): boolean {
-  return kind === "undef" || kind === "poison";
 }
 
 function resultProblem(call: AnyCallInstruction): string | null {

@@ -2,11 +2,11 @@
 import type { DataLayout } from "../../data-layout.ts";
 import { isGlobal } from "../../globals.ts";
 import type { AnyCallInstruction } from "../../instructions/instruction-types.ts";
-import { scalarTypeOf } from "../../types/type-queries.ts";
+import { haveOneShape, scalarTypeOf } from "../../types/type-queries.ts";
 import type { Value } from "../../values.ts";
 import { isSized } from "../../verifier/type-traits.ts";
 import { stripPointerCasts } from "../pointer-casts.ts";
-import { type CheckTable, haveOneShape, integerAt, need, needRange, scalarBits, typeAt } from "./check.ts";
+import { type CheckTable, integerAt, need, needRange, scalarBits, typeAt } from "./check.ts";
 
 function layoutOf(call: AnyCallInstruction): DataLayout {
   return call.calledFunction!.module.dataLayout;

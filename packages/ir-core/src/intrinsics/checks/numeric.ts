@@ -1,9 +1,9 @@
 /** Arithmetic, conversions and comparisons: plain, constrained and predicated. */
 import type { AnyCallInstruction } from "../../instructions/instruction-types.ts";
 import { floatPredicates, intPredicates } from "../../instructions/opcodes.ts";
-import { scalarTypeOf } from "../../types/type-queries.ts";
+import { haveOneShape, scalarTypeOf } from "../../types/type-queries.ts";
 import type { Type } from "../../types/types.ts";
-import { type Check, type CheckTable, haveOneShape, need, needRange, needWord, scalarBits, typeAt } from "./check.ts";
+import { type Check, type CheckTable, need, needRange, needWord, scalarBits, typeAt } from "./check.ts";
 
 const STATIC_ROUNDINGS = "round.tonearest round.tonearestaway round.downward round.upward round.towardzero";
 

@@ -1,2 +1,0 @@
-export { compareFloats, computeFloat, exactInteger, quieted, truncated } from "./float-arithmetic.ts";
-export { expressionProblem, foldConstant, foldOperation } from "./fold.ts";

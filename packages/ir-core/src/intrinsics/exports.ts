@@ -1,1 +1,0 @@
-export { declareIntrinsic } from "./declare.ts";
