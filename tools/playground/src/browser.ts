@@ -20,7 +20,7 @@ export async function startVisit(): Promise<Visit> {
   const server = await serveSite(folder, 0);
   const args = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
   const browser = await chromium.launch({ executablePath, args });
-  const page = await browser.newPage({ viewport: { width: 1360, height: 800 } });
+  const page = await browser.newPage({ viewport: { width: 1360, height: 860 } });
   const close = async (): Promise<void> => {
     await browser.close();
     await server.close();

@@ -1,4 +1,4 @@
-; Prints the primes below 50. Variables are in memory, as a front end leaves them.
+; Prints the primes below 50. Its variables are still in memory.
 @format = private constant [4 x i8] c"%d\0A\00"
 
 declare i32 @printf(ptr, ...)

@@ -19,6 +19,9 @@ export function setOptions(
   select: HTMLSelectElement,
   options: readonly (readonly [text: string, value: string])[],
 ): void {
+  const present = Array.from(select.options, ({ text, value }) => [text, value]);
+  // A list that is made afresh loses its place.
+  if (JSON.stringify(present) === JSON.stringify(options)) return;
   select.replaceChildren();
   for (const [text, value] of options) select.add(new Option(text, value));
 }

@@ -72,8 +72,10 @@ export class Input {
     const { doc } = this.view.state;
     if (at.line > doc.lines) return { from: doc.length, to: doc.length };
     const { from, text } = doc.line(at.line);
-    // Wyrm counts bytes, and the editor units of UTF-16.
-    const offset = textOfBytes(bytesOfText(text.slice(0, at.column)).subarray(0, at.column - 1)).length;
+    // Wyrm counts bytes after any byte-order mark, and the editor units of UTF-16.
+    const mark = at.line === 1 && text.startsWith("\ufeff") ? 1 : 0;
+    const offset =
+      mark + textOfBytes(bytesOfText(text.slice(mark, mark + at.column)).subarray(0, at.column - 1)).length;
     const start = from + Math.min(offset, text.length);
     return { from: start, to: start + (TOKEN.exec(text.slice(offset))?.[0].length ?? 0) };
   }

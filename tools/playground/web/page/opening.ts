@@ -9,7 +9,7 @@ export function setUpOpening(bench: Workbench): void {
   const menu = byId<HTMLSelectElement>("example");
 
   const open = (file: File, index: number): void => {
-    bench.stop();
+    bench.abandonView();
     bench.showNotice(`Reading ${file.name}…`);
     bench.opening.start(
       "open",

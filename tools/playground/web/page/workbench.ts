@@ -46,8 +46,7 @@ export class Workbench {
   }
 
   refreshSoon(): void {
-    this.viewing.stop();
-    this.cancelTimer();
+    this.abandonView();
     this.timer = setTimeout(() => this.refresh(), TYPING_PAUSE_MILLISECONDS);
     this.showActivity();
   }
@@ -77,12 +76,19 @@ export class Workbench {
   }
 
   stop(): void {
-    const isStale = this.viewing.isBusy || this.timer !== undefined;
+    const wasOpening = this.opening.isBusy;
+    const wasViewing = this.viewing.isBusy || this.timer !== undefined;
+    this.abandonView();
+    this.opening.stop();
+    this.saving.stop();
+    if (wasViewing && this.view?.stopped) this.view.stopped();
+    else if (wasViewing || wasOpening) this.showNotice("Stopped. Ctrl+Enter starts again.");
+  }
+
+  /** Ends the view's work, since its input is about to change. */
+  abandonView(): void {
+    this.viewing.stop();
     this.cancelTimer();
-    for (const lane of [this.viewing, this.opening, this.saving]) lane.stop();
-    if (!isStale) return;
-    if (this.view?.stopped) this.view.stopped();
-    else this.showNotice("Stopped. Ctrl+Enter starts again.");
   }
 
   /** A notice takes the place of the view. An empty one brings the view back. */

@@ -2,14 +2,21 @@
 import { diffArrays } from "diff";
 import { type Change, type Comparison, MAX_SHOWN_TEXT } from "../protocol.ts";
 
-const LINE = /[^\n]*\n|[^\n]+/g;
-const WORD = /[\w.$%@!#-]+| +|./gsu;
-/** A diff costs the square of its number of edits. */
-const MAX_LINE_EDITS = 1000;
-const MAX_OUTLINE_EDITS = 4000;
-const MAX_WORD_EDITS = 100;
+interface Grain {
+  readonly piece: RegExp;
+  /** Pieces with the same key are paired. */
+  readonly keyOf: (piece: string) => string;
+  /** A diff costs the square of its number of edits. */
+  readonly maxEditLength: number;
+}
 
-type Runs = readonly { readonly count: number; readonly added: boolean; readonly removed: boolean }[];
+const LINE = /[^\n]*\n|[^\n]+/g;
+/** An upgrade may change most lines of a module, but seldom the name or the first word of one. Numbers do shift. */
+const OUTLINE = /^\s*(?:[%@!#]\d+ = |(\S+ = ))?([a-z]*)/;
+
+const lines: Grain = { piece: LINE, keyOf: (line) => line, maxEditLength: 1000 };
+const outlines: Grain = { piece: LINE, keyOf: (line) => OUTLINE.exec(line)!.slice(1).join(""), maxEditLength: 4000 };
+const words: Grain = { piece: /[\w.$%@!#-]+| +|./gsu, keyOf: (word) => word, maxEditLength: 100 };
 
 export function compare(original: string | null, text: string): Comparison {
   if (text.length > MAX_SHOWN_TEXT) {
@@ -17,44 +24,37 @@ export function compare(original: string | null, text: string): Comparison {
     return { text: text.slice(0, MAX_SHOWN_TEXT), diff: null, note };
   }
   if (original === null || original.length > MAX_SHOWN_TEXT) return { text, diff: null, note: "" };
-  const changes = changesBetween(original, text);
-  if (changes === null) return { text, diff: null, note: "Too much has changed to show a diff." };
-  return { text, diff: { original, changes }, note: "" };
+  const whole: Change = [0, original.length, 0, text.length];
+  const refine = (changes: Change[], grain: Grain): Change[] =>
+    changes.flatMap((change) => changesWithin(change, original, text, grain) ?? [change]);
+  const coarse = refine(refine([whole], lines), outlines);
+  if (coarse[0] === whole) return { text, diff: null, note: "Too much has changed to show a diff." };
+  return { text, diff: { original, changes: refine(coarse, words) }, note: "" };
 }
 
-function changesBetween(original: string, text: string): Change[] | null {
-  const [a, b] = [original.match(LINE) ?? [], text.match(LINE) ?? []];
-  const runs =
-    diffArrays(a, b, { maxEditLength: MAX_LINE_EDITS }) ??
-    diffArrays(a.map(outlineOf), b.map(outlineOf), { maxEditLength: MAX_OUTLINE_EDITS });
+/** One change for each pair of pieces that differ, and one for each stretch between pairs. Null if there are too many. */
+function changesWithin(range: Change, original: string, text: string, grain: Grain): Change[] | null {
+  let [atA, endA, atB, endB] = range;
+  const { piece, keyOf, maxEditLength } = grain;
+  const [a, b] = [original.slice(atA, endA).match(piece) ?? [], text.slice(atB, endB).match(piece) ?? []];
+  const runs = diffArrays(a.map(keyOf), b.map(keyOf), { maxEditLength });
   if (runs === undefined) return null;
-  return rangesOf(runs, a, b).flatMap((lines): Change[] => {
-    const [fromA, toA, fromB, toB] = lines;
-    const [x, y] = [original.slice(fromA, toA).match(WORD) ?? [], text.slice(fromB, toB).match(WORD) ?? []];
-    const words = diffArrays(x, y, { maxEditLength: MAX_WORD_EDITS });
-    return words === undefined ? [lines] : rangesOf(words, x, y, fromA, fromB);
-  });
-}
-
-/** An upgrade may change most lines of a module, but seldom their first word, or that after `=`. */
-function outlineOf(line: string): string {
-  return /^\s*(?:\S+ = )?([a-z]*)/.exec(line)![1]!;
-}
-
-/** The ranges of characters that differ. Pieces that a run pairs up may differ too. */
-function rangesOf(runs: Runs, a: readonly string[], b: readonly string[], startA = 0, startB = 0): Change[] {
-  const ranges: Change[] = [];
-  let [i, j, atA, atB] = [0, 0, startA, startB];
+  const changes: Change[] = [];
+  let [i, j, fromA, fromB] = [0, 0, atA, atB];
+  const cut = (isChange: boolean): void => {
+    if (isChange) changes.push([fromA, atA, fromB, atB]);
+    [fromA, fromB] = [atA, atB];
+  };
   for (const { count, added, removed } of runs) {
+    const isPaired = !added && !removed;
+    if (isPaired) cut(fromA < atA || fromB < atB);
     for (let left = count; left > 0; left--) {
       const [x, y] = [added ? "" : a[i++]!, removed ? "" : b[j++]!];
-      const last = ranges.at(-1);
-      const joined = last?.[1] === atA && last[3] === atB ? ranges.length - 1 : ranges.length;
-      const [fromA, , fromB] = ranges[joined] ?? [atA, atA, atB];
       atA += x.length;
       atB += y.length;
-      if (x !== y) ranges[joined] = [fromA, atA, fromB, atB];
+      if (isPaired) cut(x !== y);
     }
   }
-  return ranges;
+  cut(fromA < atA || fromB < atB);
+  return changes;
 }
