@@ -8,12 +8,13 @@ export interface Decoded {
   readonly encode: (text: string) => Uint8Array;
 }
 
+const BITCODE_STARTS = ["BC\xc0\xde", "\xde\xc0\x17\v"];
 const UTF8_MARK = "\xef\xbb\xbf";
 
 export function decode(bytes: Uint8Array): Decoded {
   const whole = byteString(bytes);
   if (/^(?:\xff\xfe|\xfe\xff)/.test(whole)) return decodeUtf16(bytes, bytes[0] === 0xff);
-  if (/^(?:BC\xc0\xde|\xde\xc0\x17\v)/.test(whole)) throw new Refusal(1, "this is bitcode; 'wyrm upgrade' takes that");
+  if (BITCODE_STARTS.includes(whole.slice(0, 4))) throw new Refusal(1, "this is bitcode; 'wyrm upgrade' takes that");
   if (/^(?:[^\0]\0){4}|^(?:\0[^\0]){4}/.test(whole)) throw new Refusal(1, "this is UTF-16 without a byte-order mark");
   const mark = whole.startsWith(UTF8_MARK) ? UTF8_MARK : "";
   return { text: whole.slice(mark.length), encode: (text) => bytesOf(mark + text) };

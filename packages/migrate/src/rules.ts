@@ -7,7 +7,7 @@ export function includesRule(release: Release, id: string): boolean {
 }
 
 const APPLIED_BY_LLVM = new RegExp(
-  "^(?:layout-(?!refused).*|keep-layout|explicit-alignments|module-flags|local-imports|debug-records|" +
+  "^(?:layout-(?!refused).*|explicit-alignments|module-flags|local-imports|debug-records|" +
     "(?:memory|captures|frame-pointer|null-pointer)-attribute|lifetime-markers|intrinsic-names|overloads-.*)$",
 );
 

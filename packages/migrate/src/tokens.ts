@@ -19,7 +19,7 @@ const WILDCARD = String.raw`\{\{\.[*+]\}\}`;
 /** The parts of a pattern that are not literal: `{{regex}}` and `[[variable]]`. */
 export const PATTERN_PART = new RegExp(`${REGEX}|${VARIABLE}`, "g");
 
-const CODE_TOKEN = /((?:[ \t\r\n\0]|;[^\r\n]*|\/\*[^]*?\*\/)*)([%@!$#^c]?"[^"]*"|[%@!$#^]?[-+\w.$]+|[^]|$)/y;
+const CODE_TOKEN = /((?:[ \t\r\n\0]+|;[^\r\n]*|\/\*.*?\*\/)*)([%@!$#^c]?"[^"]*"|[%@!$#^]?[-+\w.$]+|.|$)/sy;
 // A wildcard is part of a word only where the word cannot do without it, as in `%{{.*}}` and `i{{.*}}`.
 const PATTERN_TOKEN = new RegExp(
   String.raw`([ \t]*)((?:[%@!#]|i(?=\{\{))(?:[-\w.$]|"[^"]*"|${REGEX}|${VARIABLE})*|${WILDCARD}|c?"[^"]*"|` +
@@ -42,9 +42,7 @@ export const codeTokens = (text: string): Token[] => tokensBy(CODE_TOKEN, text);
 export const patternTokens = (text: string): Token[] => tokensBy(PATTERN_TOKEN, text);
 
 export function render(tokens: readonly Token[]): string {
-  let text = "";
-  for (const token of tokens) text += token.gap + token.text;
-  return text;
+  return tokens.map(({ gap, text }) => gap + text).join("");
 }
 
 /** The tokens without the space before the first. */

@@ -18,7 +18,7 @@ export interface Directive {
 const KIND = String.raw`(-(?:NEXT|SAME|NOT|DAG|LABEL|EMPTY|COUNT-\d+))?`;
 
 export function directivesIn(text: string, prefixes: readonly string[]): Directive[] {
-  if (prefixes.length === 0) return [];
+  if (!prefixes.some((prefix) => text.includes(prefix))) return [];
   const syntax = new RegExp(String.raw`(?<![\w-])(${prefixes.join("|")})${KIND}((?:\{LITERAL\})?:[ \t]*)`);
   return linesOf(text).flatMap((line, index) => {
     const match = syntax.exec(line);

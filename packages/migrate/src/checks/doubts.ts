@@ -2,11 +2,12 @@
 import { removalOf } from "@wyrm/auto-upgrade/internal";
 import type { Release } from "@wyrm/ir-core";
 import { opcodes } from "@wyrm/ir-core/internal";
-import type { CodeFacts } from "../code/facts.ts";
+import type { Cast, CodeFacts } from "../code/facts.ts";
+import { nameDefinedBy } from "../code/source.ts";
 import { includesRule } from "../rules.ts";
 import { PATTERN_PART } from "../tokens.ts";
 import type { Check } from "./stream.ts";
-import type { Output } from "./tools.ts";
+import { type Output, runsAny } from "./tools.ts";
 
 /** A check that stays in the test. */
 export interface Case {
@@ -20,7 +21,6 @@ export interface Case {
 
 type Doubt = readonly [reason: string, applies: (old: string, now: string, context: Case) => boolean];
 
-const runs = ({ output }: Case, passes: RegExp): boolean => [...output.words].some((word) => passes.test(word));
 const COMBINERS = /^(?:instcombine|O[123sz])$/;
 
 /** These are for checks that must match, in output that had typed pointers. */
@@ -34,6 +34,7 @@ const aboutPointers: readonly Doubt[] = [
     "this matches a bitcast without naming its types; if it was between pointers, it may be gone",
     (_, now, { check, facts, output }) =>
       output.isModule &&
+      check.respelled.cast?.types !== "same" &&
       /(?:^|[ }])bitcast\b/.test(now) &&
       !/\bbitcast \(?(?:<|i\d|half|float|double|x86)| to (?:<|i\d|half|float|double|x86)/.test(now) &&
       (check.respelled.cast === null || !facts.casts.some(({ replacement }) => replacement === null)),
@@ -42,7 +43,11 @@ const aboutPointers: readonly Doubt[] = [
     "addresses that come from scalar evolution are now computed in bytes, as 'getelementptr i8'",
     (old, _, context) =>
       /scevgep\d*(?::[^\]]*\]+)?\]* = getelementptr (?!i8,)|%scevgep/i.test(old) ||
-      (runs(context, /^loop-(?:reduce|reroll)$/) && /getelementptr (?!i8,|inbounds)[^,]*,/.test(old)),
+      (runsAny(context.output, /^loop-(?:reduce|reroll)$/) && /getelementptr (?!i8,|inbounds)[^,]*,/.test(old)),
+  ],
+  [
+    "nothing uses this type once pointers are opaque, so it is not printed",
+    (_, now, { facts }) => / = type\b/.test(now) && facts.unusedTypes.has(nameDefinedBy(now)),
   ],
   [
     "a coroutine's frame is no longer cast to %FramePtr; its fields are reached from the handle",
@@ -51,7 +56,7 @@ const aboutPointers: readonly Doubt[] = [
   [
     "instcombine may give other attributes to an argument that is now the global itself",
     (old, now, context) =>
-      runs(context, COMBINERS) &&
+      runsAny(context.output, COMBINERS) &&
       /getelementptr inbounds \(/.test(old) &&
       /call .*@(?:.*nonnull dereferenceable\(1\) @|(?:strto\w+|strncpy|memrchr)\((?:.*, )?ptr @)/.test(now),
   ],
@@ -60,14 +65,18 @@ const aboutPointers: readonly Doubt[] = [
     (_, now, context) => {
       const type = /= alloca (?:inalloca )?([^,]*[^,\s])/.exec(now)?.[1];
       const { allocaCasts } = context.facts;
-      return type !== undefined && allocaCasts.has(`${context.check.functionName} ${type}`) && runs(context, COMBINERS);
+      return (
+        type !== undefined &&
+        allocaCasts.has(`${context.check.functionName} ${type}`) &&
+        runsAny(context.output, COMBINERS)
+      );
     },
   ],
   [
     "this getelementptr has only zero indices, and the pass may no longer make or keep it",
     (_, __, context) =>
       context.check.respelled.cast?.opcode === "getelementptr" &&
-      (context.output.simplification === "some" || runs(context, /^(?:argpromotion|globalopt)$/)),
+      (context.output.simplification === "some" || runsAny(context.output, /^(?:argpromotion|globalopt)$/)),
   ],
 ];
 
@@ -115,6 +124,9 @@ export function doubtAbout(context: Case): string | null {
   if (isNegative && respelled.cast?.opcode === "bitcast" && respelled.cast.types === "different") {
     return "no pass makes a cast between pointers any more, so this CHECK-NOT may have nothing left to catch";
   }
+  const isLost = ({ name, replacement }: Cast): boolean =>
+    replacement === "" && name !== "" && now.split(/[\s,()]/).includes(`%${name}`);
+  if (isNegative && context.facts.casts.some(isLost)) return "this CHECK-NOT names a cast that is gone from the code";
   const pointerDoubts = context.isTyped ? aboutPointers.slice(0, isNegative ? 1 : undefined) : [];
   return [...pointerDoubts, ...aboutLaterRules].find(([, applies]) => applies(old, now, context))?.[0] ?? null;
 }

@@ -6,7 +6,7 @@ import { linesOf } from "../text.ts";
 import { vanishes } from "./casts.ts";
 import { type Directive, directivesIn, lineOf, lineWithout } from "./directives.ts";
 import { doubtAbout } from "./doubts.ts";
-import { migratePattern, type Pattern } from "./patterns.ts";
+import { hasTypedPointer, migratePattern, type Pattern } from "./patterns.ts";
 import { runsOf, selectsTypedPointers } from "./run-lines.ts";
 import { type Check, migrateStream } from "./stream.ts";
 import { outputOf } from "./tools.ts";
@@ -21,6 +21,7 @@ export function migrateChecks(
   const runs = runsOf(original).map((run) => ({ ...run, output: outputOf(run) }));
   const prefixes = [...new Set(runs.flatMap((run) => run.prefixes))];
   const directives = directivesIn(text, prefixes);
+  if (directives.length === 0) return { text, findings: [] };
   const originals = directivesIn(original, prefixes);
   const lineNumbers = new Map(directives.map((directive, at) => [directive, (originals[at] ?? directive).index + 1]));
   const findings: Finding[] = [];
@@ -28,7 +29,8 @@ export function migrateChecks(
     void findings.push({ line: lineNumbers.get(directive)!, reason });
 
   // Where the code was opaque already, the tools printed what the checks say.
-  const areTyped = facts.hasTypedPointers || !facts.hasOpaquePointers || selectsTypedPointers(original);
+  const mayBeTyped = !facts.hasOpaquePointers && directives.some(({ pattern }) => hasTypedPointer(pattern));
+  const areTyped = facts.hasTypedPointers || mayBeTyped || selectsTypedPointers(original);
   const dialect = { release, hasImplicitTypes: facts.hasImplicitTypes };
   const byFunction = new Map<string | null, Cast[]>([[null, [...facts.casts]]]);
   for (const cast of facts.casts) {
@@ -57,7 +59,7 @@ export function migrateChecks(
     if (isEmptied) report(checks[0]!.directive, "all that this test checks is a cast that is gone");
     const kept = isEmptied ? checks.map((check) => ({ ...check, vanished: null })) : checks;
     for (const [at, { directive: result, problem }] of migrateStream(kept, castsOf).entries()) {
-      const check = checks[at]!;
+      const check = kept[at]!;
       const { directive } = check;
       const other = results.get(directive);
       if (other === undefined) results.set(directive, result);
@@ -66,7 +68,8 @@ export function migrateChecks(
         // The stricter of the two stays.
         if (other === null || (result !== null && result.kind === directive.kind)) results.set(directive, result);
       }
-      const doubt = problem ?? (result && doubtAbout({ check, output, facts, release, isTyped: areTyped }));
+      const doubt =
+        problem ?? (isEmptied ? null : result && doubtAbout({ check, output, facts, release, isTyped: areTyped }));
       if (doubt !== null) report(directive, doubt);
     }
   }
@@ -78,7 +81,7 @@ export function migrateChecks(
 
 function functionStartedBy({ kind, pattern }: Directive): string | undefined {
   if (kind === "-NOT") return undefined;
-  const isHeader = /^define\b/.test(pattern) || /^@[-\w.$]+\(/.test(pattern);
+  const isHeader = /^define\b/.test(pattern) || /^@[-\w.$]+(?:\(|$)/.test(pattern);
   if (!isHeader && kind !== "-LABEL") return undefined;
   const name = /@(?:"([^"]*)"|([-\w.$]+))/.exec(pattern.replace(/\{\{.*?\}\}/g, " "));
   return name?.[1] ?? name?.[2] ?? (pattern.endsWith(":") ? undefined : /[-\w.$]+(?=['"(]*$)/.exec(pattern)?.[0]);

@@ -2,7 +2,7 @@
 import type { CodeFacts } from "../code/facts.ts";
 import { unquoteGlobals } from "../machine-code.ts";
 import { includesRule } from "../rules.ts";
-import { uselessCast } from "../spelling/pointers.ts";
+import { makeOpaque, type UselessCast, uselessCast } from "../spelling/pointers.ts";
 import { type Dialect, renameIntrinsics, respell } from "../spelling/respell.ts";
 import {
   depthChange,
@@ -24,6 +24,8 @@ export interface CheckedCast {
   readonly operand: string;
   /** What the check said of the two types. A cast between the `same` ones was made on purpose. */
   readonly types: "different" | "same" | "unsaid";
+  /** What they pointed to. */
+  readonly pointees: UselessCast["pointees"];
 }
 
 export interface Pattern {
@@ -56,6 +58,12 @@ export function migratePattern(pattern: string, dialect: Dialect, facts: CodeFac
   return { text: unquoteGlobals(render(tokens)), cast: castIn(tokens) };
 }
 
+export function hasTypedPointer(pattern: string): boolean {
+  if (!pattern.includes("*")) return false;
+  const tokens = makeOpaque(patternTokens(pattern), true);
+  return tokens.some(({ pointee }) => pointee !== undefined) || pattern.replace(PATTERN_PART, respellRegex) !== pattern;
+}
+
 /** In `@llvm.used {{.*}} @g {{.*}}`, the space after a global was that of its cast. A comma or bracket is there now. */
 function withoutSpacesOfCasts(pattern: string): string {
   if (!/^@llvm\.(?:compiler\.)?used\b/.test(pattern) || pattern.includes("bitcast")) return pattern;
@@ -72,19 +80,17 @@ function respellAccesses(report: string, respellText: (text: string) => string):
   return pieces.map((piece, index) => (index % 2 === 0 ? respellText(piece) : piece)).join("");
 }
 
-/** `{{.*}}@g to ptr)` is what is left of a cast whose start a wildcard hides. */
+/** `{{.*}}@g to ptr)` and `{{.*}}@g, i32 0, i32 0)` end an expression whose start the wildcard hides. */
 function withoutEndsOfCasts(tokens: Token[]): Token[] {
-  const at = tokens.findIndex(
-    ({ text, pointee }, index) =>
-      text === "ptr" &&
-      pointee !== undefined &&
-      tokens[index - 1]?.text === "to" &&
-      tokens[index - 2]?.text.includes("@") &&
-      tokens[index + 1]!.text === ")" &&
-      !/^(?:addrspacecast|bitcast)$/.test(tokens[partnerOf(tokens, index + 1) - 1]?.text ?? "") &&
-      tokens.slice(0, index).some(isWildcard),
-  );
-  return at < 0 ? tokens : withoutEndsOfCasts(tokens.toSpliced(at - 1, 3));
+  for (const [at, { text }] of tokens.entries()) {
+    if (!text.includes("@") || !tokens.slice(0, at).some(isWildcard)) continue;
+    const close = tokens.findIndex((token, index) => index > at && token.text === ")");
+    const end = render(tokens.slice(at + 1, close));
+    const isCast = end === " to ptr" && !tokens.some((token) => /^(?:addrspacecast|bitcast)$/.test(token.text));
+    const isAddress = /^(?:, i(?:32|64) 0){2,}$/.test(end) && partnerOf(tokens, close) < 0;
+    if (close > 0 && (isCast || isAddress)) return withoutEndsOfCasts(tokens.toSpliced(at + 1, close - at));
+  }
+  return tokens;
 }
 
 /** In `load i32, i32` and `@llvm.masked.load.v4i32.p0v4i32(<4 x i32>`, the pattern stops short of a pointer's star. */
@@ -112,9 +118,13 @@ function castIn(tokens: readonly Token[]): CheckedCast | null {
   const opcode = tokens[at]!.text;
   const result = tokens[at - 1]?.text === "=" ? (tokens[at - 2]?.text ?? "") : "";
   const operands = tokens.slice(start, -1);
-  if (opcode === "bitcast" && operands.every(isWildcard)) return { opcode, result, operand: "", types: "unsaid" };
+  if (opcode === "bitcast" && operands.every(isWildcard))
+    return { opcode, result, operand: "", types: "unsaid", pointees: [] };
   const cast = operands[0]?.text === "(" ? null : uselessCast(opcode, operands);
-  return cast && { opcode, result, operand: spell(cast.value), types: cast.wasUseless ? "same" : "different" };
+  if (cast === null) return null;
+  const { value, pointees } = cast;
+  const types = pointees.length > 0 && pointees[0] === pointees[1] ? "same" : "different";
+  return { opcode, result, operand: spell(value), types, pointees };
 }
 
 /** The two changes of calls that most suites meet: lifetime markers lose their size, and debug calls become records. */

@@ -11,6 +11,8 @@ const DEFINITION = /^\[\[(#(?:%[^,]*,\s*)?)?([$\w]+):/;
 const USE = /^\[\[(#)?([$\w]+)\]\]$/;
 /** `%3`, or `%[[#BASE+3]]`. */
 const NUMBERED = /^%(?:\[\[#(\w+)\+)?(\d+)(?:\]\])?$/;
+/** Stands for a base where a block is defined, as in `3:`. */
+const LABELS = ":";
 const MENTION = new RegExp(String.raw`%?(?:${PATTERN_PART.source})|%[-\w.$]+|^\d+(?=:)|(?<=<label>:)\d+`, "g");
 
 export function definitionsIn(pattern: string): Map<string, string> {
@@ -73,11 +75,12 @@ export class Redirects {
     const target = asUses(operand.replace(MENTION, (mention) => this.resolve(mention)));
     this.drop(pattern, "");
     const numbered = NUMBERED.exec(result);
-    if (numbered !== null) {
-      const base = numbered[1] ?? "";
-      this.goneNumbers.set(base, [...(this.goneNumbers.get(base) ?? []), Number(numbered[2])]);
-    }
+    if (numbered !== null) this.noteGone(numbered[1] ?? "", numbered[2]!);
+    if (/^%\d+$/.test(result)) this.noteGone(LABELS, result.slice(1));
     const variable = variableIn(result);
+    // LLVM's update scripts name a variable after its value's number, and write a block's number as it is.
+    const number = /^\[\[TMP(\d+):%\.\*\]\]$/.exec(result)?.[1];
+    if (number !== undefined) this.noteGone(LABELS, number);
     const key = variable ?? result;
     const takesSigil = result.startsWith("%");
     if (target !== "" && !target.includes("{{")) {
@@ -106,6 +109,11 @@ export class Redirects {
     );
   }
 
+  private noteGone(base: string, number: string): void {
+    if (!this.goneNumbers.has(base)) this.goneNumbers.set(base, []);
+    this.goneNumbers.get(base)!.push(Number(number));
+  }
+
   private define(name: string): void {
     this.aliases.delete(name);
     this.owed.delete(name);
@@ -131,7 +139,7 @@ export class Redirects {
   }
 
   private renumber(mention: string): string {
-    const [, base = "", digits] = NUMBERED.exec(/^\d/.test(mention) ? `%${mention}` : mention) ?? [];
+    const [, base = "", digits] = /^\d/.test(mention) ? ["", LABELS, mention] : (NUMBERED.exec(mention) ?? []);
     const count = this.goneNumbers.get(base)?.filter((gone) => gone < Number(digits)).length ?? 0;
     return count === 0 ? mention : mention.replace(/\d+(?=(?:\]\])?$)/, String(Number(digits) - count));
   }

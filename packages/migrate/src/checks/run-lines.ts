@@ -15,9 +15,10 @@ const RUN_LINE = /^(.*?\b(?:RUN|DEFINE|REDEFINE):)(.*)/;
 /** Each shell line, with its continuations joined. */
 export function scriptOf(text: string): { line: number; script: string }[] {
   const scripts: { line: number; script: string }[] = [];
+  if (!/(?:RUN|DEFINE):/.test(text)) return scripts;
   let continues = false;
   for (const [index, line] of linesOf(text).entries()) {
-    const part = line.includes(":") ? RUN_LINE.exec(line)?.[2]!.trimEnd() : undefined;
+    const part = line.includes(":") ? RUN_LINE.exec(line)?.[2]?.trimEnd() : undefined;
     if (part === undefined) continue;
     if (!continues) scripts.push({ line: index + 1, script: "" });
     continues = part.endsWith("\\");

@@ -26,7 +26,7 @@ export function migrateStream(
   castsOf: (fn: string | null) => readonly Cast[],
 ): StreamResult[] {
   const texts = checks.map(({ respelled }) => respelled.text);
-  checks.forEach((_, index) => redirectEarlyUses(checks, texts, index));
+  for (const index of checks.keys()) redirectEarlyUses(checks, texts, index);
   const redirects = new Redirects();
   const enter = (name: string | null): void =>
     redirects.enterFunction(
@@ -38,6 +38,7 @@ export function migrateStream(
   /** Whether a line that could match anywhere has just been removed, so that no `-NEXT` can lean on it. */
   let isAdrift = false;
   let followsRemoval = false;
+  let removedColon = "";
   return checks.map(({ directive, respelled, functionName, startsFunction, vanished }, index) => {
     if (startsFunction) enter(functionName);
     redirects.drop(directive.pattern, respelled.text);
@@ -45,6 +46,7 @@ export function migrateStream(
     if (vanished !== null || (followsRemoval && kind === "-SAME")) {
       if (vanished === null) redirects.drop(texts[index]!, "");
       else redirects.remove(texts[index]!, vanished);
+      if (kind === "") removedColon = directive.colon;
       isAdrift ||= kind !== "-NEXT" && kind !== "-SAME";
       followsRemoval = true;
       return { directive: null, problem: null };
@@ -52,8 +54,8 @@ export function migrateStream(
     redirects.problem = isAdrift && kind === "-EMPTY" ? "the check before this one was for a cast that is gone" : null;
     let { colon } = directive;
     if (isAdrift && kind === "-NEXT") {
-      // The pattern keeps its column if the lines are aligned.
-      if (colon.length > 2) colon += " ".repeat(kind.length);
+      // The pattern keeps its column if the lines were aligned.
+      if (removedColon.length === colon.length + kind.length) colon += " ".repeat(kind.length);
       kind = "";
     }
     if (kind !== "-NOT") isAdrift = false;

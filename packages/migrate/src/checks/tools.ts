@@ -20,10 +20,14 @@ const THOROUGH = /^(?:instcombine|instsimplify|early-cse(?:-memssa)?|gvn|newgvn|
 const PARTIAL =
   /^(?:inline|always-inline|partial-inliner|loop-unroll(?:-full|-and-jam)?|loop-rotate|loop-instsimplify|indvars|jump-threading|codegenprepare|coro-split|sroa|attributor(?:-cgscc)?|openmp-opt(?:-cgscc)?)$/;
 
+export function runsAny({ words }: Pick<Output, "words">, names: RegExp): boolean {
+  return [...words].some((word) => names.test(word));
+}
+
 export function outputOf({ commands }: Run): Output {
   const script = commands.join(" ");
   const words = new Set(script.split(/[\s,=()<>"']+/).map((word) => word.replace(/^-+/, "")));
-  const has = (names: RegExp): boolean => [...words].some((word) => names.test(word));
+  const has = (names: RegExp): boolean => runsAny({ words }, names);
   const isCompiled = has(/^%?(?:clang|flang|swift|rustc)/);
   const printsIr = has(/^(?:emit-llvm(?:-bc)?|emit-ir|llvm-dis|(?:print|stop)-(?:after|before).*|run-pass)$/);
   const isMachine = has(/^(?:llc|lli|%lli|llvm-(?:objdump|readobj|readelf|mc|dwarfdump|nm))(?:-\d+)?$/);

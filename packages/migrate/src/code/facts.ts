@@ -1,6 +1,17 @@
 /** What the migration of a module tells about the checks of its output. */
-import { type AnyCallInstruction, type Instruction, type IrFunction, isCall, isZero, type Value } from "@wyrm/ir-core";
+import {
+  type AnyCallInstruction,
+  type Instruction,
+  type IrFunction,
+  isCall,
+  isZero,
+  scalarTypeOf,
+  type Type,
+  type Value,
+} from "@wyrm/ir-core";
 import { quoteName } from "@wyrm/ir-core/internal";
+import { makeOpaque } from "../spelling/pointers.ts";
+import { codeTokens, render } from "../tokens.ts";
 import type { Source } from "./source.ts";
 
 /** A cast or a `getelementptr` of the code that only changed a pointee. */
@@ -9,6 +20,8 @@ export interface Cast {
   /** Empty for an unnamed one. */
   readonly name: string;
   readonly functionName: string;
+  /** What the types of its operand and of its result pointed to, with opaque pointers inside. */
+  readonly pointees: readonly string[];
   /** The named value that its users have now, such as `%p`. Null if it is still there, and empty if that has no name. */
   readonly replacement: string | null;
 }
@@ -24,9 +37,11 @@ export interface CodeFacts {
   readonly casts: readonly Cast[];
   /** Whether there is a `bitcast` of something other than a pointer. */
   readonly hasOtherCasts: boolean;
-  /** For each `alloca` that was cast: the name of its function, a space and the type that it was cast to point to. */
+  /** For each `alloca` that was cast: the name of its function or `null`, a space and the type that it was cast to point to. */
   readonly allocaCasts: ReadonlySet<string>;
   readonly hasNewLayout: boolean;
+  /** The types that are defined and that nothing uses now, such as `%T`. No tool prints them. */
+  readonly unusedTypes: ReadonlySet<string>;
   /** Whether a function has more or fewer unnamed values than it had. */
   readonly isRenumbered: boolean;
 }
@@ -41,6 +56,7 @@ export const NO_FACTS: CodeFacts = {
   hasOtherCasts: false,
   allocaCasts: new Set(),
   hasNewLayout: false,
+  unusedTypes: new Set(),
   isRenumbered: false,
 };
 
@@ -54,6 +70,7 @@ export function joinFacts(a: CodeFacts, b: CodeFacts): CodeFacts {
     casts: [...a.casts, ...b.casts],
     hasOtherCasts: a.hasOtherCasts || b.hasOtherCasts,
     allocaCasts: new Set([...a.allocaCasts, ...b.allocaCasts]),
+    unusedTypes: new Set([...a.unusedTypes, ...b.unusedTypes]),
     hasNewLayout: a.hasNewLayout || b.hasNewLayout,
     isRenumbered: a.isRenumbered || b.isRenumbered,
   };
@@ -63,6 +80,12 @@ function changesOnlyPointee({ opcode, type, operands }: Instruction): boolean {
   if (!type.isLegacy || type.kind === "x86_mmx") return false;
   const isZeroIndex = (index: Value): boolean => index.kind === "int" && isZero(index);
   return opcode === "bitcast" || (opcode === "getelementptr" && operands.slice(1).every(isZeroIndex));
+}
+
+function pointeeText(type: Type): string {
+  const pointer = scalarTypeOf(type);
+  const pointee = pointer.kind === "pointer" ? pointer.pointee : null;
+  return pointee === null ? "" : render(makeOpaque(codeTokens(String(pointee)), false));
 }
 
 function unnamedCountsOf({ module }: Source): string {
@@ -80,7 +103,10 @@ export class FactFinder {
   private readonly allocaCasts = new Set<string>();
   private hasOtherCasts = false;
   private readonly calls: { call: AnyCallInstruction; callee: IrFunction; name: string; count: number }[] = [];
-  private readonly casts = new Map<Value, { cast: Instruction; operand: Value; functionName: string }>();
+  private readonly casts = new Map<
+    Value,
+    { cast: Instruction; operand: Value; functionName: string; pointees: string[] }
+  >();
 
   constructor(source: Source) {
     this.source = source;
@@ -98,13 +124,14 @@ export class FactFinder {
 
   private noteCast(cast: Instruction, functionName: string): void {
     const operand = cast.operands[0]!;
-    this.casts.set(cast, { cast, operand, functionName });
+    const pointees = [operand.type, cast.type].map(pointeeText);
+    this.casts.set(cast, { cast, operand, functionName, pointees });
     const isOfAlloca = cast.opcode === "bitcast" && operand.kind === "instruction" && operand.opcode === "alloca";
-    if (isOfAlloca && cast.type.kind === "pointer") this.allocaCasts.add(`${functionName} ${cast.type.pointee}`);
+    if (isOfAlloca) for (const name of [functionName, null]) this.allocaCasts.add(`${name} ${pointees[1]}`);
   }
 
   /** Also gives each new declaration the place of the one that it replaces. */
-  finish(): CodeFacts {
+  finish(): Omit<CodeFacts, "unusedTypes"> {
     const renames = new Map<string, string>();
     const reshaped = new Set<string>();
     for (const { call, callee, name, count } of this.calls) {
@@ -115,9 +142,9 @@ export class FactFinder {
       const isLater = heir.sourceOffset < 0 || heir.sourceOffset > callee.sourceOffset;
       if (!callee.isInModule && isLater) heir.sourceOffset = callee.sourceOffset;
     }
-    const casts = [...this.casts.values()].map(({ cast, functionName }) => {
+    const casts = [...this.casts.values()].map(({ cast, functionName, pointees }) => {
       const replacement = cast.parent === null ? this.replacementOf(cast) : null;
-      return { opcode: cast.opcode, name: cast.name, functionName, replacement };
+      return { opcode: cast.opcode, name: cast.name, functionName, pointees, replacement };
     });
     const { clues, latest } = this.source.module.origin;
     const has = (spelling: string): boolean => clues.some((clue) => clue.spelling === spelling);

@@ -21,7 +21,7 @@ export interface Line {
 export interface Listing {
   readonly entities: readonly Line[];
   /** Equal for two modules that differ only in the order of their declarations and types. */
-  readonly digest: string;
+  readonly digest: readonly string[];
 }
 
 /** Starts the names that are made up for printing. */
@@ -89,7 +89,7 @@ export function listingOf(source: Source, release: Release): Listing {
   });
   const isLoose = (line: string): boolean => /^(?:declare |[%$])/.test(line);
   const digest = [printed.filter((line) => !isLoose(line)), printed.filter(isLoose).sort(), bodies.slice(0, usedCount)];
-  return { entities, digest: digest.flat().join("\n") };
+  return { entities, digest: digest.flat() };
 }
 
 function prepare(source: Source): void {

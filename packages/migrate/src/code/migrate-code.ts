@@ -4,7 +4,7 @@
  * Respelling does most of the work. For the rest, the module is upgraded and listed, and the respelled text is edited
  * where its own listing differs. So no rule is written twice, and a result counts only if it reads as that module.
  */
-import { upgradeModule } from "@wyrm/auto-upgrade";
+import { type Rule, type UpgradeListener, upgradeModule } from "@wyrm/auto-upgrade";
 import { upgradeSource } from "@wyrm/auto-upgrade/internal";
 import { type Instruction, IrError, type Release, verifyModule } from "@wyrm/ir-core";
 import { parseModule } from "@wyrm/ir-text";
@@ -16,7 +16,7 @@ import { codeTokens, render } from "../tokens.ts";
 import { type CodeFacts, FactFinder, NO_FACTS } from "./facts.ts";
 import { type Listing, listingOf } from "./listing.ts";
 import { reconcile } from "./reconcile.ts";
-import { Source } from "./source.ts";
+import { nameDefinedBy, Source } from "./source.ts";
 
 export interface CodeOptions {
   readonly release: Release;
@@ -43,16 +43,16 @@ export function migrateCode(text: string, options: CodeOptions): MigratedCode {
   const findings: Finding[] = [];
   let source: Source;
   let finder: FactFinder;
-  let isOutdated = false;
+  const applied = new Set<Rule>();
   try {
     source = new Source(text, release);
     finder = new FactFinder(source);
-    const listener = {
-      applied: (rule) => void (isOutdated ||= !isTolerated(rule)),
+    const listener: UpgradeListener = {
+      applied: (rule) => void applied.add(rule),
       dropped(_, what, matters, offset) {
         if (matters) findings.push({ line: lineAt(text, Math.max(0, offset)), reason: `the upgrade drops ${what}` });
       },
-    } satisfies Parameters<typeof upgradeSource>[1]["listener"];
+    };
     upgradeSource(source.module, { release, removesCast, listener });
     if (options.mayBeInvalid) requireValid(text);
   } catch (error) {
@@ -61,12 +61,20 @@ export function migrateCode(text: string, options: CodeOptions): MigratedCode {
     if (error.kind === "unsupported") throw new Refusal(line, error.problem);
     return respellUnreadable(text, options, { line, reason: error.problem });
   }
-  isOutdated ||= source.outdated.size > 0;
-  const facts = finder.finish();
-  const result = edited(source, listingOf(source, release), options, facts.hasImplicitTypes);
+  const isOutdated = source.outdated.size > 0 || ![...applied].every(isTolerated);
+  const found = finder.finish();
+  const wanted = listingOf(source, release);
+  const facts = { ...found, unusedTypes: unusedTypesOf(source, wanted) };
+  const result = edited(source, wanted, options, facts.hasImplicitTypes);
   if (typeof result === "string") return { text: result, isOutdated, facts, findings };
   if (isOutdated) throw result;
   return { text, isOutdated, facts, findings: [result] };
+}
+
+function unusedTypesOf({ statements }: Source, { entities }: Listing): Set<string> {
+  const listed = new Set(entities.map(({ at }) => at));
+  const unused = statements.filter(({ kind, text }, at) => kind === "entity" && text[0] === "%" && !listed.has(at));
+  return new Set(unused.map(({ text }) => nameDefinedBy(text)));
 }
 
 function requireValid(text: string): void {
@@ -79,16 +87,16 @@ function requireValid(text: string): void {
 /** Tries the gentlest way first. */
 function edited(original: Source, wanted: Listing, options: CodeOptions, hasImplicitTypes: boolean): string | Refusal {
   const { release, outside } = options;
-  const respelled = render(respell(codeTokens(original.text), { release, hasImplicitTypes }, false));
+  const respelled = respellStatements(original, { release, hasImplicitTypes });
   const newest = Math.max(release, original.module.origin.earliest);
   let [line, problem] = [1, ""];
   const isRight = (source: Source, { digest }: Listing): boolean => {
     const [outdated] = source.outdated;
-    const got = digest.split("\n");
-    const missing = digest === wanted.digest ? "" : wanted.digest.split("\n").find((text, i) => text !== got[i]);
+    const missing = wanted.digest.find((text, index) => text !== digest[index]);
+    const extra = digest[wanted.digest.length];
     if (outdated !== undefined) problem = `'${source.statements[outdated]!.text}' would stay in an old grammar`;
     else if (source.module.origin.earliest > newest) problem = `the result would need a later release than ${release}`;
-    else if (missing !== "") problem = `the edited text would not say '${missing ?? got.at(-1)}'`;
+    else if ((missing ?? extra) !== undefined) problem = `the edited text would differ at '${missing ?? extra}'`;
     else return true;
     line = outdated === undefined ? 1 : lineAt(source.text, source.statements[outdated]!.start);
     return false;
@@ -106,6 +114,11 @@ function edited(original: Source, wanted: Listing, options: CodeOptions, hasImpl
     }
   }
   return new Refusal(line, `${problem}; 'wyrm upgrade' can print the module anew`);
+}
+
+function respellStatements({ statements, tail }: Source, dialect: Dialect): string {
+  const parts = statements.map(({ lead, text }) => lead + render(respell(codeTokens(text), dialect, false)));
+  return parts.join("") + tail;
 }
 
 function tryReading(text: string, release: Release): Source | IrError {

@@ -208,6 +208,10 @@ function joinAround(before: string, after: string, isFirst: boolean): string {
   const start = before.slice(0, before.length - indentOf(before).length);
   const restOfLine = /^[ \t]*(?:\r\n?|\n|$)/.exec(after)?.[0];
   const startsLine = /[\r\n]$/.test(start) || (isFirst && start === "");
-  if (startsLine && restOfLine !== undefined) return start + after.slice(restOfLine.length);
+  if (startsLine && restOfLine !== undefined) {
+    const rest = after.slice(restOfLine.length);
+    // A paragraph that is gone leaves one blank line, and not two.
+    return start + (/\n\r?\n$/.test(start) ? rest.replace(/^\r?\n/, "") : rest);
+  }
   return before + (startsLine ? after.replace(/^[ \t]+/, "") : after);
 }

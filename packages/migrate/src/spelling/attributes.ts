@@ -45,6 +45,7 @@ function endOfAttribute(tokens: readonly Token[], index: number): number {
  * attributes is also put in its order.
  */
 export function respellAttributes(tokens: readonly Token[], release: Release, isPattern: boolean): Token[] {
+  if (!tokens.some(({ text }) => text === "nocapture" || OLD_ON_FUNCTIONS.test(text))) return [...tokens];
   const result: Token[] = [];
   const listsFunctionAttributes = tokens.some(({ text }) => text === "attributes" || text === "Attrs");
   let depth = 0;

@@ -22,9 +22,10 @@ function pointTo(tokens: Token[]): boolean {
   const hasSpace = tokens.at(-4)?.text === "addrspace" && tokens.at(-1)!.text === ")";
   const end = tokens.length - (hasSpace ? 4 : 0);
   const start = startOfType(tokens, end - 1);
-  if (start < 0) return false;
+  // A pattern may start in the middle of a type.
+  if (start < 0 && !(hasSpace && end === 0)) return false;
   const text = hasSpace ? `ptr addrspace(${tokens.at(-2)!.text})` : "ptr";
-  const type = tokens.splice(start);
+  const type = tokens.splice(Math.max(0, start));
   const first = type[0]!;
   const pointee = spell(type.slice(0, end - start));
   // A wildcard may stand for more than the type, so it stays.
@@ -65,8 +66,8 @@ function typeAndValue(tokens: readonly Token[]): [type: Token[], value: Token[]]
 export interface UselessCast {
   readonly type: readonly Token[];
   readonly value: readonly Token[];
-  /** True for a cast that did not even change the pointee. */
-  readonly wasUseless: boolean;
+  /** What a cast's two types pointed to, as far as the text tells. */
+  readonly pointees: readonly (string | undefined)[];
 }
 
 /** `operands` are what follows the opcode and its flags, with any parentheses taken off. */
@@ -76,14 +77,14 @@ export function uselessCast(opcode: string, operands: readonly Token[]): Useless
     const [type, value] = typeAndValue(source!);
     const [from, to] = [typedPointerIn(type), typedPointerIn(splitAt(target, ",")[0]!)];
     if (from === undefined ? to === undefined : to !== undefined && to.text !== from.text) return null;
-    return { type, value, wasUseless: from?.pointee === to?.pointee };
+    return { type, value, pointees: [from?.pointee, to?.pointee] };
   }
   const [, base = [], ...rest] = splitAt(operands, ",");
   const [type, value] = typeAndValue(base);
   const indices = rest.filter((index) => !index[0]?.text.startsWith("!"));
   const isZero = (index: Token[]): boolean => index.length === 2 && index[1]!.text === "0";
   if (typedPointerIn(type) === undefined || indices.length === 0 || !indices.every(isZero)) return null;
-  return { type, value, wasUseless: false };
+  return { type, value, pointees: [] };
 }
 
 /** Replaces each constant expression that only changed a pointee with its operand. */

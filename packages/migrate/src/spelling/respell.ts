@@ -17,7 +17,7 @@ export interface Dialect {
 export function respell(tokens: readonly Token[], { release, hasImplicitTypes }: Dialect, isPattern: boolean): Token[] {
   const opaque = stateImplicitTypes(makeOpaque(respellOldWords(tokens), isPattern), hasImplicitTypes);
   const result = respellAttributes(foldConstantCasts(opaque), release, isPattern);
-  if (!includesRule(release, "x86-mmx")) return result;
+  if (!result.some(({ text }) => text === "x86_mmx") || !includesRule(release, "x86-mmx")) return result;
   return result.map((token) => (token.text === "x86_mmx" ? { ...token, text: "<1 x i64>" } : token));
 }
 

@@ -1,6 +1,8 @@
 /** `wyrm migrate`: one file after another, and at the end those that need a person. */
-import { closeSync, constants, openSync } from "node:fs";
+import { closeSync, constants, fstatSync, openSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
+import { getHeapStatistics } from "node:v8";
+import { IrError } from "@wyrm/ir-core";
 import { type Migration, migrateFile } from "@wyrm/migrate";
 import { attempt, exitStatus, failure, type Message, type Outcome } from "../outcome.ts";
 import { Reporter } from "../reporter.ts";
@@ -9,6 +11,9 @@ import { writeTo } from "../target.ts";
 import type { MigrateRequest } from "./options.ts";
 import { newLineNumbers, patchOf } from "./patch.ts";
 import { replaceFile, Tree } from "./tree.ts";
+
+/** A module is held up to three times over. To run out of memory would stop the files after it too. */
+const HEAP_PER_BYTE = 80;
 
 interface Result extends Outcome {
   readonly path: string;
@@ -81,6 +86,10 @@ function migrateOne(realPath: string, path: string, { llvm, write, check }: Migr
 function read(realPath: string, path: string): Uint8Array {
   const descriptor = openSync(realPath, constants.O_RDONLY | constants.O_NOFOLLOW);
   try {
+    if (fstatSync(descriptor).size * HEAP_PER_BYTE > getHeapStatistics().heap_size_limit) {
+      const problem = "this file is too large for Node's heap; NODE_OPTIONS=--max-old-space-size=MEGABYTES raises that";
+      throw new IrError("unsupported", { file: path }, problem);
+    }
     return readAll(descriptor, path);
   } finally {
     closeSync(descriptor);

@@ -26,7 +26,7 @@ export class Tree {
 
   /** The links that lead to what is not migrated under a name of its own. */
   get linksOut(): string[] {
-    return this.links.filter((link) => {
+    return [...new Set(this.links)].filter((link) => {
       const real = realPathOf(link);
       const isInside = (root: string): boolean => within(real!, "").startsWith(within(root, ""));
       if (real === null || this.files.has(real) || this.roots.some(isInside)) return false;
