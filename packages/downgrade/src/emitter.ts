@@ -4,7 +4,6 @@ import {
   type BuildOptions,
   type Constant,
   constantInt,
-  constantSplat,
   type Instruction,
   type IntegerType,
   isConstant,
@@ -13,7 +12,7 @@ import {
   undefOf,
   type Value,
 } from "@wyrm/ir-core";
-import { rawInstruction, shapedLike } from "@wyrm/ir-core/internal";
+import { rawInstruction, shapedLike, uniform } from "@wyrm/ir-core/internal";
 import type { DowngradeRun } from "./downgrade-run.ts";
 
 /** Fills the one block of a loop, but for its branch. It gives the condition for leaving, and the result if any. */
@@ -104,7 +103,7 @@ export class Emitter extends Builder {
 
   /** An integer constant, in every lane if the type is a vector. */
   int(type: Type, value: number | bigint): Constant {
-    return inEveryLane(type, constantInt(scalarTypeOf(type) as IntegerType, value));
+    return uniform(type, constantInt(scalarTypeOf(type) as IntegerType, value));
   }
 
   /** Integers of some width, as many as `shape` has lanes. */
@@ -133,10 +132,6 @@ export class Emitter extends Builder {
   struct(type: Type, fields: readonly Value[]): Value {
     return fields.reduce<Value>((struct, field, i) => this.insertValue(struct, field, i), undefOf(type));
   }
-}
-
-export function inEveryLane(type: Type, element: Constant): Constant {
-  return type.kind === "vector" ? constantSplat(type, element) : element;
 }
 
 /** The width of a number, or of each in a vector. */

@@ -41,8 +41,8 @@ const INTRODUCTION = `
 <!-- From here on, made from the rule table by packages/downgrade/test/package.test.ts. -->
 
 A target needs the rules of its own row and of every row above it. The sections that follow describe them. Every target's
-output has been assembled, compiled and run with that release's own tools; "Suite" marks those that the test suite repeats
-this for.
+output has been assembled, compiled and run with that release's own tools; "Suite" marks those whose tools the test suite
+uses.
 
 | Target | Suite | Expanded | Dropped | Refused |
 | --- | --- | --- | --- | --- |

@@ -99,8 +99,9 @@ define void @f(i32 %a, i32 %b) !dbg !3 {
   ret void, !dbg !6
 }
 !llvm.dbg.cu = !{!0}
-!llvm.module.flags = !{!{i32 2, !"Debug Info Version", i32 3}}
-!0 = distinct !DICompileUnit(sourceLanguageName: DW_LNAME_C_plus_plus, file: !1, emissionKind: FullDebug, retainedTypes: !{!10, !11, !12, !13})
+!llvm.module.flags = !{!2}
+!2 = !{i32 2, !"Debug Info Version", i32 3}
+!0 = distinct !DICompileUnit(sourceLanguageName: DW_LNAME_C_plus_plus, file: !1, emissionKind: FullDebug, retainedTypes: !{!10, !11, !12, !13, !14})
 !1 = !DIFile(filename: "a.cc", directory: "/")
 !3 = distinct !DISubprogram(name: "f", unit: !0, type: !DISubroutineType(types: !{null}), spFlags: DISPFlagDefinition, flags: DIFlagAllCallsDescribed, retainedNodes: !{!5, !8}, keyInstructions: true)
 !4 = !DIBasicType(name: "int", size: 32, encoding: DW_ATE_signed)
@@ -113,7 +114,9 @@ define void @f(i32 %a, i32 %b) !dbg !3 {
 !11 = !DIDerivedType(tag: DW_TAG_template_alias, name: "t", baseType: !4, extraData: !{})
 !12 = !DIFixedPointType(name: "q", size: 8, encoding: DW_ATE_signed_fixed, kind: Binary, factor: -2)
 !13 = !DISubrangeType(name: "r", baseType: !4, lowerBound: 1, upperBound: 9)
-`.replace('!{!{i32 2, !"Debug Info Version", i32 3}}', '!{!2}\n!2 = !{i32 2, !"Debug Info Version", i32 3}');
+!14 = !DICompositeType(tag: DW_TAG_variant_part, discriminator: !15, elements: !{!15})
+!15 = !DIDerivedType(tag: DW_TAG_member, baseType: !4, extraData: i64 1)
+`;
 
 test("debug info is never ignored, and keeps its lines", () => {
   for (const release of RELEASES)
@@ -128,6 +131,7 @@ test("debug info is never ignored, and keeps its lines", () => {
     "!DISubrange(count: 4, lowerBound: 2)",
     "(count: 9,",
   );
+  expect(old).not.toMatch(/discriminator|extraData/);
   expect(old).toMatch(/metadata i32 %a, .*\(DW_OP_plus_uconst, 1, DW_OP_stack_value\)/);
   expect(old).toMatch(/metadata i32 undef, .*\(DW_OP_LLVM_fragment, 0, 8\)/);
 });

@@ -51,6 +51,7 @@ export const shapeRules = {
         21: "variant",
       }),
   }),
+  discriminators: dropped("variant-discriminators", 8, "Discriminators of variants that survive in bitcode"),
   referenceSpaces: dropped("debug-reference-spaces", 9, "The address space of an rvalue reference in debug info"),
   bounds: expanded("debug-bounds", 11, "Upper and computed bounds of an array", "They become a count, or are unknown."),
   enumerators: dropped("wide-enumerators", 11, "Enumerators of more than 64 bits"),
@@ -197,6 +198,13 @@ export class Reshaper {
     } else if (tag === "DW_TAG_class_type" || tag === "DW_TAG_union_type") {
       if ((isNode(file, "DIFile") && file.get("filename") !== "") || !this.applies(shapeRules.unfiledTypes)) return;
       type.set("file", module.diNode("DIFile", { filename: "<unknown>" }));
+    } else if (tag === "DW_TAG_variant_part") {
+      // LLVM 7 loses the discriminator as it reads bitcode, and its `llc` then crashes on the members' values.
+      if (type.get("discriminator") === null || !this.applies(shapeRules.discriminators, "which variant is active"))
+        return;
+      type.set("discriminator", null);
+      for (const member of elementsOf(type.get("elements")))
+        if (isNode(member, "DIDerivedType")) member.set("extraData", null);
     } else if (tag === "DW_TAG_enumeration_type") {
       const elements = elementsOf(type.get("elements"));
       if (!elements.some(isWideEnumerator) || !this.applies(shapeRules.enumerators, "a wide enumerator")) return;

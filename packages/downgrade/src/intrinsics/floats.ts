@@ -8,8 +8,8 @@ import {
   type Type,
   type Value,
 } from "@wyrm/ir-core";
-import { floatClassBits, packFloat } from "@wyrm/ir-core/internal";
-import { bitsOf, type Emitter, inEveryLane } from "../emitter.ts";
+import { floatClassBits, packFloat, uniform } from "@wyrm/ir-core/internal";
+import { bitsOf, type Emitter } from "../emitter.ts";
 import { type Expansion, type Expansions, forAll, immediate } from "./expansion.ts";
 
 const formatOf = (type: Type): FloatType => scalarTypeOf(type) as FloatType;
@@ -18,7 +18,7 @@ const formatOf = (type: Type): FloatType => scalarTypeOf(type) as FloatType;
 function powerOfTwo(type: Type, exponent: number, isNegative = false): Constant {
   const scalar = formatOf(type);
   const bits = packFloat(scalar.format, { kind: "finite", isNegative, significand: 1n, exponent });
-  return inEveryLane(type, constantFloatBits(scalar, bits));
+  return uniform(type, constantFloatBits(scalar, bits));
 }
 
 /** IEEE 754's `maximum` or `minimum`: a NaN wins, and -0 is less than +0. */

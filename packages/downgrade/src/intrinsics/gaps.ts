@@ -70,5 +70,18 @@ export const gaps: readonly Gap[] = [
     "masked.expandload masked.compressstore",
     always,
   ),
-  gap("compiled-funnel-shifts", 8, "Right code for `fshl` and `fshr` of every width", "fshl fshr", always),
+  gap(
+    "compiled-widening",
+    9,
+    "Code for `experimental.widenable.condition`",
+    "experimental.widenable.condition",
+    always,
+  ),
+  gap(
+    "compiled-funnel-shifts",
+    8,
+    "Code for `fshl` and `fshr` that can be relied on at every width",
+    "fshl fshr",
+    always,
+  ),
 ];
