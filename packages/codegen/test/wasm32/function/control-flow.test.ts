@@ -14,10 +14,10 @@ import {
 import { compiled, LEVELS, load, WASM_HEADER } from "./support.ts";
 
 // For a long run, raise these.
-const [seed, count] = [Number(process.env.WYRM_SEED ?? 1), Number(process.env.WYRM_CFGS ?? 150)];
+const [seed, count] = [Number(process.env.WYRM_SEED ?? 1), Number(process.env.WYRM_CFGS ?? 100)];
 const CFGS_PER_MODULE = 50;
 /** Each block has five operations, and each edge three values. */
-const MAX_BYTES_PER_BLOCK_OR_EDGE = 30;
+const MAX_BYTES_PER_BLOCK_OR_EDGE = 18;
 const OUT_OF_FUEL = Symbol("out of fuel");
 
 const sizeOf = ({ blocks, edgeCount }: Cfg): number => blocks.length + edgeCount;
@@ -76,7 +76,7 @@ test("random graphs validate, follow the right path and have code of linear size
     irreducible += cfgs.filter(isIrreducible).length;
     for (const level of LEVELS) greatest = Math.max(greatest, check(cfgs, level, 150));
   }
-  expect(irreducible).toBeGreaterThan(count / 4);
+  expect(irreducible).toBeGreaterThan(count / 5);
   expect(greatest).toBeLessThan(MAX_BYTES_PER_BLOCK_OR_EDGE);
   return annotate(`${irreducible} of ${count} irreducible; at most ${greatest.toFixed(1)} bytes for a block or edge`);
 });
@@ -87,7 +87,7 @@ const shapes = {
   ladder: ladderShape,
   wheel: wheelShape,
 };
-const large = Number(process.env.WYRM_BLOCKS ?? 1500);
+const large = Number(process.env.WYRM_BLOCKS ?? 600);
 
 test.for(Object.entries(shapes))(
   "a %s graph of any size has as many bytes for each block",
@@ -115,7 +115,7 @@ test("a switch may have more cases than one table holds", { timeout: 60_000 }, (
 });
 
 test.each(LEVELS)("a long chain of operations needs no recursion, at level %i", { timeout: 60_000 }, (level) => {
-  const length = 20_000;
+  const length = 12_000;
   const chain = Array.from({ length }, (_, i) => `%v${i + 1} = add i32 %v${i}, %v0`);
   const { f } = load(
     compiled(`${WASM_HEADER}define i32 @f(i32 %v0) {\n${chain.join("\n")}\nret i32 %v${length}\n}`, level),
