@@ -36,6 +36,13 @@ export const gaps: readonly Gap[] = [
     "vector.insert vector.extract",
     always,
   ),
+  gap(
+    "compiled-last-active",
+    22,
+    "x86 code for `experimental.vector.extract.last.active`",
+    "experimental.vector.extract.last.active",
+    onX86,
+  ),
   gap("compiled-expectations", 20, "Code for `expect.with.probability`", "expect.with.probability", always),
   gap("compiled-canonicalize", 20, "x86 code for `canonicalize`", "canonicalize", onX86),
   gap("vector-lround", 20, "`lround` and `llround` of vectors", "lround llround", takesVector),
