@@ -18,7 +18,13 @@ export async function startVisit(): Promise<Visit> {
   const folder = await mkdtemp(join(tmpdir(), "wyrm-playground-"));
   await buildSite(folder);
   const server = await serveSite(folder, 0);
-  const args = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
+  const args = [
+    "--disable-gpu",
+    "--disable-software-rasterizer",
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+  ];
   const browser = await chromium.launch({ executablePath, args });
   const page = await browser.newPage({ viewport: { width: 1360, height: 860 } });
   const close = async (): Promise<void> => {

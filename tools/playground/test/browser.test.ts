@@ -6,6 +6,8 @@ import { settled, startVisit, type Visit } from "../src/browser.ts";
 
 const OLD = "define i32 @first(i32* %p) {\n  %v = load i32* %p\n  ret i32 %v\n}\n";
 const TYPED = OLD.replace("load i32*", "load i32, i32*");
+/** Painting is much of the cost. */
+const WINDOW = { width: 900, height: 600 };
 const MARKUP = "<img src=x onerror=alert(1)>";
 
 let visit: Visit;
@@ -21,6 +23,7 @@ async function start() {
   page.context().on("request", (request) => requests.push(request.url()));
   page.on("console", (message) => complaints.push(message.text()));
   page.on("pageerror", (error) => complaints.push(error.message));
+  await page.setViewportSize(WINDOW);
   await page.goto(visit.url);
 }
 
@@ -209,6 +212,13 @@ define void @main() {
   await choose("#function", { index: 0 });
   expect(await texts(".node text:first-of-type")).toEqual(["entry:", `"${MARKUP}":`, "end:"]);
   expect(await texts(".edge text")).toEqual(["true", "false", "true", "false"]);
+  const targets = await page.$$eval(".edge path", (paths) =>
+    paths.map((path) => {
+      const end = path.getPointAtLength(path.getTotalLength());
+      return [...document.querySelectorAll(".node rect")].findIndex((box) => box.isPointInStroke(end));
+    }),
+  );
+  expect(targets).toEqual([1, 2, 1, 2]);
   await choose("#function", "@main");
   expect(await texts(".node")).toHaveLength(1);
   await choose("#pipeline", "2");
@@ -238,10 +248,10 @@ ret i32 %count`),
 browserTest("Stop ends endless output, and an edit ends a run for the old text", async () => {
   const endless = program("br label %loop\nloop:\ncall i32 (ptr, ...) @printf(ptr @line, ptr @line)\nbr label %loop");
   await open("endless.ll", endless);
-  await page.click("#run-tab");
+  await page.dispatchEvent("#run-tab", "click");
   await page.getByText("Only the first 1 MiB of the output is shown.").waitFor();
   const ended = Promise.any(page.workers().map((worker) => new Promise((resolve) => worker.on("close", resolve))));
-  await page.click("#stop");
+  await press("#stop");
   await ended;
   expect(await textOf("#run-status")).toBe("Stopped");
 
@@ -262,7 +272,7 @@ browserTest("the keyboard moves between tabs, and a narrow window needs no scrol
     expect(await page.getByRole("tabpanel", { name }).count()).toBe(1);
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
   }
-  await page.setViewportSize({ width: 1360, height: 860 });
+  await page.setViewportSize(WINDOW);
 });
 
 browserTest("no request has left the origin, and neither the page nor a worker can make one", async () => {

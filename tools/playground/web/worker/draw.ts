@@ -10,6 +10,7 @@ const MAX_EDGES = 1000;
 const MAX_LINES = 60;
 const MAX_LINE_LENGTH = 90;
 const MAX_LABEL_LENGTH = 30;
+const LOOP_SIZE = 26;
 
 export const draw: Jobs["draw"] = async ({ source, passes, kind, title }) => {
   const { module, warnings } = loadModule(await contentOf(source), { fileName: source.name });
@@ -49,7 +50,8 @@ function layOut(graph: Graph): Drawing {
     // Cases of a switch that share a target share an edge.
     const earlier = placed.edge(`${from}`, `${to}`)?.text;
     const text = clip(earlier ? `${earlier}, ${label}` : label, MAX_LABEL_LENGTH);
-    placed.setEdge(`${from}`, `${to}`, { text, width: text.length * characterWidth, height: text ? lineHeight : 0 });
+    const width = text.length * characterWidth + (from === to ? LOOP_SIZE : 0);
+    placed.setEdge(`${from}`, `${to}`, { text, width, height: text ? lineHeight : 0 });
   }
   layout(placed);
   const { width = 0, height = 0 } = placed.graph();
@@ -62,7 +64,20 @@ function layOut(graph: Graph): Drawing {
     }),
     edges: placed.edges().map((ends) => {
       const { points, x = 0, y = 0, text } = placed.edge(ends);
-      return { points: points!, label: { x, y, text } };
+      return ends.v === ends.w ? loopAt(placed.node(ends.v), text) : { points: points!, label: { x, y, text } };
     }),
   };
+}
+
+/** dagre leaves room on the right for an edge from a node to itself, but its points do not lead back to the node. */
+function loopAt(node: NodeLabel, text: string): Drawing["edges"][number] {
+  const [left, y] = [node.x! + node.width / 2, node.y!];
+  const [right, top, bottom] = [left + LOOP_SIZE, y - LOOP_SIZE / 2, y + LOOP_SIZE / 2];
+  const points = [
+    { x: left, y: bottom },
+    { x: right, y: bottom },
+    { x: right, y: top },
+    { x: left, y: top },
+  ];
+  return { points, label: { x: right + ((text.length + 1) * drawingFont.characterWidth) / 2, y, text } };
 }
