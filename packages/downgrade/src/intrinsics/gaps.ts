@@ -43,6 +43,7 @@ export const gaps: readonly Gap[] = [
     "experimental.vector.extract.last.active",
     onX86,
   ),
+  gap("compiled-maximumnum", 22, "Right x86 code for `maximumnum` and `minimumnum`", "maximumnum minimumnum", onX86),
   gap("compiled-expectations", 20, "Code for `expect.with.probability`", "expect.with.probability", always),
   gap("compiled-canonicalize", 20, "x86 code for `canonicalize`", "canonicalize", onX86),
   gap("vector-lround", 20, "`lround` and `llround` of vectors", "lround llround", takesVector),
