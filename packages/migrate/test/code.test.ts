@@ -135,6 +135,24 @@ test("globals without a name, and a target that comes late", () => {
 +@p = global ptr @0`);
 });
 
+test("a layout that the target now needs comes first", () => {
+  expectDiff(`
++target datalayout = "G1"
+ target triple = "spir"
+-declare void @f(i8*)
++declare void @f(ptr)`);
+});
+
+test("a pattern that gives the start of an intrinsic's name still matches", () => {
+  const text = `; CHECK: @llvm.stacksave{{.*}}()
+declare ptr @llvm.stacksave()
+define void @f() {
+  call ptr @llvm.stacksave()
+  ret void
+}`;
+  expect(migrateFile(text).outcome).toBe("current");
+});
+
 test("what LLVM upgrades as it reads is no reason to touch a file", () => {
   const content = "define void @f(ptr nocapture %p) readnone {\n  %v = load i32, ptr %p\n  ret void\n}\n";
   expect(migrateFile(content)).toEqual({ outcome: "current", content, findings: [] });

@@ -66,8 +66,12 @@ class Edit {
     this.remove(at);
   }
 
-  /** A new entity. Types and comdats come before their users. */
+  /** A new entity. The layout, types and comdats come before their users. */
   add({ text, isUnused }: Line): void {
+    if (text.startsWith("target ")) {
+      this.insert(0, text);
+      return;
+    }
     if (/^[%$]/.test(text)) {
       const firstUser = this.source.statements.findIndex((statement) => /^(?:@|de(?:clare|fine))/.test(statement.text));
       this.insert(Math.max(0, firstUser), text);

@@ -28,7 +28,8 @@ export function renameIntrinsics(tokens: readonly Token[], renames: ReadonlyMap<
     const text = token.text.replace(/\bllvm\.[\w.]*\w/, (name) => {
       const renamed = renames.get(name) ?? withOpaqueSuffixes(name);
       // A pattern may give only the start of a name, and still match.
-      return renamed.startsWith(name) && tokens[index + 1]?.text !== "(" ? name : renamed;
+      const isWhole = token.text.endsWith(name) && tokens[index + 1]?.text === "(";
+      return renamed.startsWith(name) && !isWhole ? name : renamed;
     });
     return { ...token, text };
   });
