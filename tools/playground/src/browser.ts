@@ -6,6 +6,27 @@ import { chromium, type Page } from "playwright-core";
 import which from "which";
 import { buildSite, serveSite } from "./build.ts";
 
+/** The first four load pages of Chromium's own, which is slow. The rest use the network, and this list replaces Playwright's. */
+const UNWANTED_FEATURES = [
+  "WebUIOmniboxPopup",
+  "WebUIOmniboxAimPopup",
+  "PreloadTopChromeWebUI",
+  "SpareRendererForSitePerProcess",
+  "MediaRouter",
+  "DialMediaRouteProvider",
+  "OptimizationHints",
+  "Translate",
+  "HttpsUpgrades",
+];
+const FLAGS = [
+  "--disable-gpu",
+  "--disable-software-rasterizer",
+  "--disable-quic",
+  "--disable-background-networking",
+  "--disable-component-update",
+  `--disable-features=${UNWANTED_FEATURES.join()}`,
+];
+
 export interface Visit {
   /** It is blank, so that the caller can listen before going to `url`. */
   readonly page: Page;
@@ -18,14 +39,7 @@ export async function startVisit(): Promise<Visit> {
   const folder = await mkdtemp(join(tmpdir(), "wyrm-playground-"));
   await buildSite(folder);
   const server = await serveSite(folder, 0);
-  const args = [
-    "--disable-gpu",
-    "--disable-software-rasterizer",
-    "--disable-quic",
-    "--disable-background-networking",
-    "--disable-component-update",
-  ];
-  const browser = await chromium.launch({ executablePath, args });
+  const browser = await chromium.launch({ executablePath, args: FLAGS });
   const page = await browser.newPage({ viewport: { width: 1360, height: 860 } });
   const close = async (): Promise<void> => {
     await browser.close();

@@ -6,7 +6,7 @@
 
 declare i32 @printf(ptr, ...)
 
-define i32 @larger(ptr captures(none) %r) memory(argmem: read) {
+define i32 @larger(ptr captures(none) %r) willreturn memory(argmem: read) {
 entry:
   %second = getelementptr inbounds nuw %range, ptr %r, i32 0, i32 1
   %a = load i32, ptr %r, align 4
