@@ -665,6 +665,21 @@ importers:
         specifier: 14.0.3
         version: 14.0.3
 
+  tools/manual:
+    devDependencies:
+      '@wyrm/testing':
+        specifier: workspace:^
+        version: link:../testing
+      esbuild:
+        specifier: ^0.27.0
+        version: 0.27.7
+      github-slugger:
+        specifier: ^2.0.0
+        version: 2.0.0
+      marked:
+        specifier: ^15.0.0
+        version: 15.0.12
+
   tools/packaging:
     devDependencies:
       '@arethetypeswrong/core':
@@ -2008,6 +2023,9 @@ packages:
   get-east-asian-width@1.7.0:
     resolution: {integrity: sha512-XjH1AECxf0giL2V1aU8vKyRR2ppRUb5c0EvT7zuJTokQ74bNo52zOtghqdWIqrhUD79fo3x0WfKZdOqxF6LG1Q==}
     engines: {node: '>=18'}
+
+  github-slugger@2.0.0:
+    resolution: {integrity: sha512-IaOQ9puYtjrkq7Y0Ygl9KDZnrf/aiUJYUpVf89y8kyaxbRG7Y1SrX/jaumrv81vc61+kiMempujsM3Yw7w5qcw==}
 
   glob-parent@5.1.2:
     resolution: {integrity: sha512-AOIgSQCepiJYwP3ARnGx+5VnTu2HBYdzbGP45eLw1vr3zB3vZLeyed1sC9hnbcOc9/SrMyM5RPQrkGz4aS9Zow==}
@@ -3810,6 +3828,8 @@ snapshots:
   function-bind@1.1.2: {}
 
   get-east-asian-width@1.7.0: {}
+
+  github-slugger@2.0.0: {}
 
   glob-parent@5.1.2:
     dependencies:
