@@ -6,25 +6,12 @@ import { chromium, type Page } from "playwright-core";
 import which from "which";
 import { buildSite, serveSite } from "./build.ts";
 
-/** The first four load pages of Chromium's own, which is slow. The rest use the network, and this list replaces Playwright's. */
-const UNWANTED_FEATURES = [
-  "WebUIOmniboxPopup",
-  "WebUIOmniboxAimPopup",
-  "PreloadTopChromeWebUI",
-  "SpareRendererForSitePerProcess",
-  "MediaRouter",
-  "DialMediaRouteProvider",
-  "OptimizationHints",
-  "Translate",
-  "HttpsUpgrades",
-];
 const FLAGS = [
   "--disable-gpu",
   "--disable-software-rasterizer",
   "--disable-quic",
   "--disable-background-networking",
   "--disable-component-update",
-  `--disable-features=${UNWANTED_FEATURES.join()}`,
 ];
 
 export interface Visit {

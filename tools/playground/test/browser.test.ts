@@ -246,8 +246,8 @@ ret i32 %count`),
 });
 
 browserTest("Stop ends endless output, and an edit ends a run for the old text", async () => {
-  const endless = program("br label %loop\nloop:\ncall i32 (ptr, ...) @printf(ptr @line, ptr @line)\nbr label %loop");
-  await open("endless.ll", endless);
+  const endless = program("br label %loop\nloop:\ncall i32 (ptr, ...) @printf(ptr @wide)\nbr label %loop");
+  await open("endless.ll", `${endless}\n@wide = constant [202 x i8] c"${"x".repeat(200)}\\0A\\00"`);
   await page.dispatchEvent("#run-tab", "click");
   await page.getByText("Only the first 1 MiB of the output is shown.").waitFor();
   const ended = Promise.any(page.workers().map((worker) => new Promise((resolve) => worker.on("close", resolve))));
