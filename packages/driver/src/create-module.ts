@@ -2,7 +2,7 @@ import * as wasm32 from "@wyrm/codegen/wasm32";
 import * as x86 from "@wyrm/codegen/x86-64";
 import { type Context, Module } from "@wyrm/ir-core";
 
-const targets = {
+export const targets = {
   "x86-64": { targetTriple: "x86_64-unknown-linux-gnu", dataLayout: x86.dataLayout },
   wasm32: { targetTriple: "wasm32-unknown-unknown", dataLayout: wasm32.dataLayout },
 };

@@ -215,3 +215,9 @@ test.each([WASM32, X86_64])("a collector finds roots on the shadow stack: %#", a
     }`;
   expect(await run(text)).toMatchObject({ status: 40, trap: null });
 });
+
+test("run gives a module with no triple the pointers of x86-64, as the command does", async () => {
+  const text = "define i32 @main() { ret i32 ptrtoint (ptr getelementptr (ptr, ptr null, i32 1) to i32) }";
+  expect(await run(text)).toMatchObject({ status: 8 });
+  expect(await run(text, { target: "wasm32" })).toMatchObject({ status: 4 });
+});

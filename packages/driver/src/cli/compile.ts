@@ -1,6 +1,7 @@
 /** `wyrm compile`, and the first half of `wyrm run`. */
 import type { Module } from "@wyrm/ir-core";
 import { type CodeFormat, type Compiled, compileLoaded, isWasm } from "../compile.ts";
+import { tripleToRun } from "../run.ts";
 import type { Trace } from "./opt/trace.ts";
 import { tracingOptions } from "./opt/tracer.ts";
 import { type Code, withAdvice } from "./outcome.ts";
@@ -8,7 +9,6 @@ import { type Compilation, type Execution, levelOf } from "./tasks.ts";
 
 /** Mangled names, and the parts of the C++ runtime that the C library lacks. */
 const CPP_SYMBOL = /^(?:_Z|__gxx_personality|__dynamic_cast$|__cxa_(?!atexit$|finalize$|thread_atexit_impl$))/;
-const NATIVE_TRIPLE = "x86_64-unknown-linux-gnu";
 
 const NEEDS_CC = "running this needs x86-64 Linux and a C compiler named cc to link it";
 const NEEDS_LIBRARY = "running this needs a whole C library; link an object from wyrm compile with one";
@@ -25,8 +25,7 @@ export function compileAsAsked<Format extends CodeFormat>(
 }
 
 export function compileToRun(module: Module, file: string, task: Execution, trace: Trace): Code {
-  // A module with no triple must mean the same whichever way it runs.
-  const triple = (task.target ?? module.targetTriple) || NATIVE_TRIPLE;
+  const triple = tripleToRun(module, task.target);
   const isForHere = /^(?:x86_64|amd64)(?:$|-.*linux)/.test(triple);
   const isNative = !isWasm(triple) && task.obstacle === undefined;
   const advice = isForHere ? `${NEEDS_CC}, and ${task.obstacle}` : NEEDS_LIBRARY;

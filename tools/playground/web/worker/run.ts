@@ -2,8 +2,6 @@ import * as driver from "@wyrm/driver";
 import { type Jobs, MAX_OUTPUT } from "../protocol.ts";
 import { contentOf } from "./source.ts";
 
-/** As under `wyrm run`, a module with no triple has the pointers and the C types of this one. */
-const DEFAULT_TRIPLE = "x86_64-unknown-linux-gnu";
 /** So many writes reach the page at once. Later ones go in batches, since a flood of messages would freeze it. */
 const PROMPT_WRITES = 2000;
 const BATCH_SIZE = 4096;
@@ -11,7 +9,6 @@ const BATCH_SIZE = 4096;
 export const run: Jobs["run"] = async ({ source, level, args }, print) => {
   const fileName = source.name;
   const input = await contentOf(source);
-  const target = driver.loadModule(input, { fileName }).module.targetTriple || DEFAULT_TRIPLE;
   // One byte over the limit tells the page that there was more.
   const kept = new Uint8Array(MAX_OUTPUT + 1);
   let [length, sent, writes] = [0, 0, 0];
@@ -26,7 +23,7 @@ export const run: Jobs["run"] = async ({ source, level, args }, print) => {
     if (++writes <= PROMPT_WRITES || length - sent >= BATCH_SIZE || length === kept.length) flush();
   };
   try {
-    const options = { fileName, target, level, argv: [fileName, ...args], onOutput };
+    const options = { fileName, level, argv: [fileName, ...args], onOutput };
     const { status, trap, warnings } = await driver.run(input, options);
     return { status, trap, warnings };
   } finally {
