@@ -12,6 +12,7 @@ test.for([
   ["load{{.*}}[2 x [2 x i{{32|64}}]]* %p", "load{{.*}}ptr %p"],
   ["ret {{i8\\*|null}}", "ret {{ptr|null}}"],
   ["load i32* %p", "load i32, ptr %p"],
+  ['ret target("a", 0)* %p', "ret ptr %p"],
   ["@f([[T:%.*]]* byval([[T]]) %p)", "@f(ptr byval([[T:%.*]]) %p)"],
   ['@s = {{.*}} c"i8*", i8* bitcast (i32* @g to i8*)', '@s = {{.*}} c"i8*", ptr @g'],
   ["store i8 0, {{.*}}@g to i8*)", "store i8 0, {{.*}}@g"],

@@ -13,8 +13,8 @@ function startOfType(tokens: readonly Token[], end: number): number {
   if (depthChange(token) < 0) return partnerOf(tokens, at);
   // LLVM 2.9 wrote an enclosing type as `\2`.
   if (tokens[at - 1]?.text === "\\") return at - 1;
-  const isResult = at < end && token.text === "void";
-  return isResult || token.pointee !== undefined || TYPE_WORD.test(token.text) ? at : -1;
+  const needsParentheses = token.text === "void" || token.text === "target";
+  return (needsParentheses && at < end) || token.pointee !== undefined || TYPE_WORD.test(token.text) ? at : -1;
 }
 
 /** Turns the type at the end of `tokens` into a pointer to it. False if no type is there. */
