@@ -65,10 +65,10 @@ async function outputOf({ script, input = "" }: Command, cwd: string): Promise<s
 }
 
 function compare(printed: string, { lang, text }: Command["stated"]): void {
-  if (lang === "json") return expect(JSON.parse(printed)).toEqual(JSON.parse(text));
-  if (!text.includes("...")) return expect(printed).toBe(text);
   const parts = text.split(/\s*\.\.\.\s*/).map((part) => part.replace(/[^\w\s]/g, "\\$&"));
-  expect(printed).toMatch(new RegExp(`^${parts.join(".*")}$`, "s"));
+  if (lang === "json") expect(JSON.parse(printed)).toEqual(JSON.parse(text));
+  else if (parts.length === 1) expect(printed).toBe(text);
+  else expect(printed).toMatch(new RegExp(`^${parts.join(".*")}$`, "s"));
 }
 
 /** Takes the steps in a new folder, which starts with a copy of the files in `fixtures`. */
