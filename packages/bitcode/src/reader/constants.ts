@@ -48,12 +48,14 @@ export class ConstantReader {
 
   read(block: BlockExtent): void {
     this.source.stream.enter(block);
-    const pending = new Map<number, Pending>();
-    this.readRecords(pending);
-    for (const root of pending.values()) this.build(root, pending);
+    const firstId = this.values.list.length;
+    const pending = this.readRecords();
+    for (const root of pending) if (root !== null) this.build(root, pending, firstId);
   }
 
-  private readRecords(pending: Map<number, Pending>): void {
+  /** Gives an entry for each constant of the block, which is null unless it waits. */
+  private readRecords(): (Pending | null)[] {
+    const pending: (Pending | null)[] = [];
     const { source } = this;
     const { list } = this.values;
     const standIn = poisonOf(source.context.ptr);
@@ -66,14 +68,17 @@ export class ConstantReader {
       const leaf = readLeaf(source, type);
       if (leaf === null) {
         const recipe = readRecipe(source, type, this.values, this.blockAddresses);
-        pending.set(list.length, { id: list.length, type, recipe, place: source.stream.place, progress: -1 });
+        pending.push({ id: list.length, type, recipe, place: source.stream.place, progress: -1 });
+      } else {
+        pending.push(null);
       }
       list.push(leaf ?? standIn);
     }
+    return pending;
   }
 
   /** Builds a constant and those that it waits for, and takes them out of `pending`. */
-  private build(root: Pending, pending: Map<number, Pending>): void {
+  private build(root: Pending, pending: (Pending | null)[], firstId: number): void {
     const { values } = this;
     const stack = [root];
     let top = root;
@@ -82,13 +87,14 @@ export class ConstantReader {
         top = stack[stack.length - 1]!;
         const { operandIds, make } = top.recipe;
         if (++top.progress < operandIds.length) {
-          const operand = pending.get(operandIds[top.progress]!);
-          if (operand === undefined) continue;
+          const index = operandIds[top.progress]! - firstId;
+          const operand = index < 0 ? null : pending[index];
+          if (!operand) continue;
           if (operand.progress >= 0) throw invalid("a constant cannot be made of itself");
           stack.push(operand);
         } else {
           values.list[top.id] = values.expectType(make(operandIds.map((id) => values.constant(id))), top.type);
-          pending.delete(top.id);
+          pending[top.id - firstId] = null;
           stack.pop();
         }
       }
@@ -156,9 +162,13 @@ function readData(source: Source, type: Type): Constant {
   if ((element.kind !== "integer" && element.kind !== "float") || element.bits > 64 || length !== record.count) {
     throw invalid(`a list of numbers cannot have type ${type}`);
   }
-  const members = Array.from({ length }, (_, i) =>
-    element.kind === "integer" ? constantInt(element, record.exact(i)) : constantFloatBits(element, record.bigint(i)),
-  );
+  // Tables are long, and `Array.from` costs more than making their members does.
+  const members: Constant[] = [];
+  for (let i = 0; i < length; i++) {
+    members.push(
+      element.kind === "integer" ? constantInt(element, record.exact(i)) : constantFloatBits(element, record.bigint(i)),
+    );
+  }
   return constantAggregate(type, members);
 }
 

@@ -46,7 +46,9 @@ function internInt(type: IntegerType, value: number | bigint): ConstantInt {
   if (typeof value === "number" && !Number.isSafeInteger(value)) {
     throw invalid(`${value} is not a safe integer; pass a bigint`);
   }
-  const compact = compactInteger(BigInt.asIntN(type.bits, BigInt(value)));
+  // Most values fit as they are, and need no trip through a bigint.
+  const fits = typeof value === "number" && Math.abs(value) < 2 ** (type.bits - 1);
+  const compact = fits ? value || 0 : compactInteger(BigInt.asIntN(type.bits, BigInt(value)));
   const key = typeof compact === "number" ? compact : compact.toString(16);
   let constant = type.constants.get(key);
   if (constant === undefined) {
