@@ -6,7 +6,6 @@ import {
   dataLayout,
   type WasmOptions,
 } from "./wasm32/compile.ts";
-import { runtimeLibrary } from "./wasm32/runtime/library.ts";
 
 export { ExitError, type ImportedFunction } from "./wasm32/host/c-library.ts";
 export type { WasmFunction, WasmMemory } from "./wasm32/host/engine.ts";
@@ -23,7 +22,7 @@ export { type CompileOptions, dataLayout, type WasmOptions };
  * What cannot be compiled is an "unsupported" `IrError`, whose `others` list the further refusals.
  */
 export function compileToWasm(module: Module, options: WasmOptions = {}): Uint8Array {
-  return compileStandalone(module, options, runtimeLibrary);
+  return compileStandalone(module, options);
 }
 
 /**

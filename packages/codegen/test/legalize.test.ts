@@ -6,12 +6,12 @@ import { testWithTools, toolBytes } from "@wyrm/testing";
 import { describe, expect, test } from "vitest";
 import { Legalizer } from "../src/legalize/legalizer.ts";
 import { Op } from "../src/low/opcodes.ts";
-import { printLowFunction } from "../src/low/print.ts";
 import type { Target } from "../src/low/target.ts";
 import { target } from "../src/x86-64/target.ts";
 import { compileToObject } from "../src/x86-64.ts";
 import { Batch, families, generate, HEADER } from "./legalize/batch.ts";
 import { checkLowFunction } from "./legalize/invariants.ts";
+import { printLowFunction } from "./legalize/print.ts";
 import { completed, shownBy } from "./legalize/programs.ts";
 import { bareTarget } from "./legalize/targets.ts";
 import { floats, Random, someFloat, someInteger } from "./legalize/values.ts";
@@ -165,18 +165,14 @@ describe("low IR", () => {
     const sources = readdirSync(programs).map((name) => readFileSync(join(programs, name), "utf8"));
     const texts = [generate(5, 140).text, ...sources.map(completed)];
     const on = { ...bareTarget, hasF80: true, supports: (op: number) => op === Op.FrameAddress };
-    for (const module of texts.map((text) => parseModule(text))) {
+    for (const module of texts.map((text) => parseModule(text.replace("e-m:e-", "e-m:e-p:32:32-")))) {
       const legalizer = new Legalizer(module, on, { optimize: true });
       for (const fn of module.functions) if (!fn.isDeclaration) checkLowFunction(legalizer.lower(fn), on);
     }
   });
 
-  test("a 64-bit pointer in memory is 32 bits in a register if the target says so", () => {
-    const text = lowered(
-      "define void @f(ptr %p) {\n%q = load ptr, ptr %p\nstore ptr %p, ptr %q\nret void\n}",
-      bareTarget,
-    );
-    expect(text).toContain("v = Load.I64 v\n  v = Trunc.I32 v\n  v = ZExt.I64 v\n  Store v, v\n");
+  test("a pointer is never cut down to fit a register", () => {
+    expect(() => lowered("define void @f(ptr %p) {\nret void\n}", bareTarget)).toThrow("a pointer of 64 bits");
   });
 
   test("wide sums are carry chains, and a widening product is two multiplications", () => {

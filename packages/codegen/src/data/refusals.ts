@@ -26,9 +26,10 @@ export class Refusals {
   }
 }
 
-export function refuseFunction(fn: IrFunction, construct: string, target: string): never {
+/** The error points at `offset` in the source, or else at the function. */
+export function refuseFunction(fn: IrFunction, construct: string, target: string, offset = -1): never {
   const problem = `${construct} cannot be compiled for ${target}, in function @${quoteName(fn.name)}`;
-  throw new IrError("unsupported", fn.module.origin.locate(fn.sourceOffset), problem);
+  throw new IrError("unsupported", fn.module.origin.locate(offset < 0 ? fn.sourceOffset : offset), problem);
 }
 
 export function refuseModuleAssembly({ inlineAsm, origin }: Module): void {

@@ -1,6 +1,6 @@
 /** The globals and flags through which a module speaks to the code generator. */
 import { type Constant, type GlobalValue, IrError, isGlobal, type Module, memberOf } from "@wyrm/ir-core";
-import { quoteName } from "@wyrm/ir-core/internal";
+import { moduleFlag, quoteName } from "@wyrm/ir-core/internal";
 
 export const DEFAULT_PRIORITY = 65535;
 
@@ -56,18 +56,16 @@ export function structorsOf(module: Module, name: "llvm.global_ctors" | "llvm.gl
 }
 
 /** The value of a module flag that is a string or an integer, as text. */
-export function moduleFlag({ namedMetadata }: Module, name: string): string | null {
-  for (const flag of namedMetadata.get("llvm.module.flags") ?? []) {
-    const [, key, value] = flag.kind === "tuple" ? flag.elements : [];
-    if (key !== name) continue;
-    if (typeof value === "string") return value;
-    if (value?.kind === "int") return `${value.compact}`;
-  }
-  return null;
+export function moduleFlagText(module: Module, name: string): string | null {
+  const value = moduleFlag(module, name);
+  if (typeof value === "string") return value;
+  return typeof value === "object" && value !== null && "kind" in value && value.kind === "int"
+    ? `${value.compact}`
+    : null;
 }
 
 /** Whether the module has this flag with a value other than 0. */
-export const hasModuleFlag = (module: Module, name: string): boolean => (moduleFlag(module, name) ?? "0") !== "0";
+export const hasModuleFlag = (module: Module, name: string): boolean => (moduleFlagText(module, name) ?? "0") !== "0";
 
 /** Something about a global that we cannot compile. */
 export function unsupportedIn(global: GlobalValue, problem: string): IrError {

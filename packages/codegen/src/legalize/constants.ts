@@ -6,7 +6,7 @@ import { Op } from "../low/opcodes.ts";
 import { Ty } from "../low/types.ts";
 import type { Parts } from "./builder.ts";
 import { Int } from "./int.ts";
-import { fromLanes, scalarOf } from "./lanes.ts";
+import { fromMembers } from "./lanes.ts";
 import type { Lowering } from "./lowering.ts";
 import { lowerOperation } from "./operations.ts";
 import { Real } from "./real.ts";
@@ -63,13 +63,7 @@ export function constantParts(cx: Lowering, constant: Constant): Parts {
     case "aggregate":
     case "splat": {
       const members = Array.from({ length: shape.length }, (_, i) => constantParts(cx, memberOf(constant, i)!));
-      return shape.isVector
-        ? fromLanes(
-            cx,
-            shape,
-            members.map((parts) => scalarOf(cx, shape.scalar, parts)),
-          )
-        : members.flat();
+      return fromMembers(cx, shape, members);
     }
     case "expression":
       return lowerOperation(cx, constant);

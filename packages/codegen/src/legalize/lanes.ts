@@ -59,6 +59,13 @@ export function fromLanes(cx: Lowering, shape: Shape, lanes: readonly Scalar[]):
   );
 }
 
+/** A vector or an aggregate, from the parts of each member. */
+export function fromMembers(cx: Lowering, shape: Shape, members: readonly Parts[]): Parts {
+  if (!shape.isVector) return members.flat();
+  const lanes = members.map((parts) => scalarOf(cx, shape.scalar, parts));
+  return fromLanes(cx, shape, lanes);
+}
+
 export function laneAt(cx: Lowering, shape: Shape, parts: Parts, index: number): Scalar {
   if (shape.kind === "lanes")
     return scalarOf(cx, shape.element!, parts.slice(shape.startOf(index), shape.startOf(index + 1)));

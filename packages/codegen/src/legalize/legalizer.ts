@@ -20,7 +20,8 @@ import {
   type StoreInstruction,
   type Value,
 } from "@wyrm/ir-core";
-import { quoteName, rawInstruction } from "@wyrm/ir-core/internal";
+import { rawInstruction } from "@wyrm/ir-core/internal";
+import { refuseFunction } from "../data/refusals.ts";
 import type { LowFunction } from "../low/function.ts";
 import { Access, Likely, Op } from "../low/opcodes.ts";
 import type { Target } from "../low/target.ts";
@@ -76,9 +77,8 @@ export class Legalizer {
       return this.lowerBody(fn);
     } catch (error) {
       if (!(error instanceof IrError) || error.kind !== "unsupported" || error.at !== null) throw error;
-      const offset = (this.current as Instruction | null)?.sourceOffset ?? -1;
-      const problem = `${error.problem} cannot be compiled for ${this.cx.b.target.name}, in function @${quoteName(fn.name)}`;
-      throw new IrError("unsupported", fn.module.origin.locate(offset < 0 ? fn.sourceOffset : offset), problem);
+      const offset = (this.current as Instruction | null)?.sourceOffset;
+      return refuseFunction(fn, error.problem, this.cx.b.target.name, offset);
     }
   }
 

@@ -26,7 +26,7 @@ export class Lowering {
   readonly simd: Simd;
   readonly shapes: Shapes;
   readonly blockNumbers = new BlockNumbers();
-  readonly prototypes = new Prototypes();
+  readonly prototypes: Prototypes;
   /** With typed calls: the buffer that a variadic function was given. */
   unnamedArguments = -1;
   /** Where the function writes its result, if that does not fit in registers; otherwise -1. */
@@ -47,6 +47,7 @@ export class Lowering {
   constructor(module: Module, target: Target, optimize: boolean) {
     this.b = new Builder(module, target, optimize);
     this.simd = new Simd(this.b);
+    this.prototypes = new Prototypes(target);
     this.shapes = new Shapes(module.dataLayout, target);
   }
 

@@ -6,7 +6,7 @@ import { type PartKey, partKey } from "../low/signature-table.ts";
 import { type LowType, laneCountOf, laneTypeOf, Ty } from "../low/types.ts";
 import type { Parts } from "./builder.ts";
 import { Int } from "./int.ts";
-import { fromLanes, lanesOf, maskOfLowBits, pack, range, type Scalar, scalarOf, unpack } from "./lanes.ts";
+import { fromLanes, fromMembers, lanesOf, maskOfLowBits, pack, range, type Scalar, unpack } from "./lanes.ts";
 import type { Lowering } from "./lowering.ts";
 import { halfFromPassed, passedHalf } from "./real.ts";
 import type { Shape } from "./shapes.ts";
@@ -139,13 +139,7 @@ export function fromPassed(cx: Lowering, shape: Shape, passed: Parts, flags = 0)
       end += length;
       return fromPassed(cx, shape.member(i), passed.slice(end - length, end));
     });
-    return shape.isVector
-      ? fromLanes(
-          cx,
-          shape,
-          members.map((parts) => scalarOf(cx, shape.scalar, parts)),
-        )
-      : members.flat();
+    return fromMembers(cx, shape, members);
   }
   const pieces = { type: register, parts: passed };
   if (shape.kind !== "lanes") return shape.kind === "mask" ? maskOfLowBits(cx, shape, pieces) : passed;

@@ -1,6 +1,8 @@
 /** What a target with typed calls must know of a callee: which function it is, and what that function takes. */
 import type { Constant, FunctionType, IrFunction, Module, Value } from "@wyrm/ir-core";
 import { AliasResolver } from "@wyrm/ir-core/internal";
+import type { Target } from "../low/target.ts";
+import type { AnyCall } from "./call-plan.ts";
 
 export type Prototype = Pick<FunctionType, "result" | "parameters" | "isVariadic">;
 
@@ -13,7 +15,12 @@ function lacksPrototype({ valueType, isDeclaration, attributes, module }: IrFunc
 
 export class Prototypes {
   private readonly aliases = new AliasResolver();
-  private inferred: Map<IrFunction, Prototype> | null = null;
+  private readonly target: Target;
+  private longestCalls: Map<IrFunction, AnyCall> | null = null;
+
+  constructor(target: Target) {
+    this.target = target;
+  }
 
   /** Null unless the value is a function, or an alias or cast of one. */
   functionBehind(callee: Value): IrFunction | null {
@@ -22,28 +29,33 @@ export class Prototypes {
     return target.kind === "function" ? target : null;
   }
 
-  /** A function that has no prototype takes what its first call passes. */
+  /** What a declaration leaves open is as in its call with the most arguments. */
   of(fn: IrFunction): Prototype {
-    if (!lacksPrototype(fn)) return fn.valueType;
-    this.inferred ??= this.infer(fn.module);
-    const { result, parameters } = fn.valueType;
-    return this.inferred.get(fn) ?? { result, parameters, isVariadic: false };
+    const namedCount = fn.isDeclaration ? this.target.namedCountOf?.(fn) : undefined;
+    const isOpen = lacksPrototype(fn) || (namedCount ?? 0) > fn.valueType.parameters.length;
+    const prototype = isOpen ? this.inferred(fn) : fn.valueType;
+    if (namedCount === undefined) return prototype;
+    return { result: prototype.result, parameters: prototype.parameters.slice(0, namedCount), isVariadic: true };
   }
 
-  private infer(module: Module): Map<IrFunction, Prototype> {
-    const inferred = new Map<IrFunction, Prototype>();
+  private inferred(fn: IrFunction): Prototype {
+    this.longestCalls ??= this.findLongestCalls(fn.module);
+    const call = this.longestCalls.get(fn);
+    if (call === undefined)
+      return { result: fn.valueType.result, parameters: fn.valueType.parameters, isVariadic: false };
+    return { result: call.type, parameters: call.arguments.map(({ type }) => type), isVariadic: false };
+  }
+
+  private findLongestCalls(module: Module): Map<IrFunction, AnyCall> {
+    const longest = new Map<IrFunction, AnyCall>();
     for (const caller of module.functions) {
       for (const call of caller.instructions()) {
         if (call.opcode !== "call" && call.opcode !== "invoke") continue;
         const callee = this.functionBehind(call.callee);
-        if (callee === null || inferred.has(callee) || !lacksPrototype(callee)) continue;
-        inferred.set(callee, {
-          result: call.type,
-          parameters: call.arguments.map(({ type }) => type),
-          isVariadic: false,
-        });
+        if (callee?.isDeclaration && call.argumentCount > (longest.get(callee)?.argumentCount ?? -1))
+          longest.set(callee, call);
       }
     }
-    return inferred;
+    return longest;
   }
 }

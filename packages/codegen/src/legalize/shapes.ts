@@ -121,9 +121,13 @@ export class Shapes {
     switch (type.kind) {
       case "integer":
         return integerShape(type, type.bits, type.bits);
-      case "pointer":
-        if (target.specialAddressSpaces.includes(type.addressSpace)) unsupported(`address space ${type.addressSpace}`);
-        return integerShape(type, bitsOf(target.pointerType), this.layout.pointerBits(type.addressSpace));
+      case "pointer": {
+        const { addressSpace } = type;
+        const [bits, memoryBits] = [bitsOf(target.pointerType), this.layout.pointerBits(addressSpace)];
+        if (target.specialAddressSpaces.includes(addressSpace)) unsupported(`address space ${addressSpace}`);
+        if (memoryBits > bits) unsupported(`a pointer of ${memoryBits} bits, in address space ${addressSpace},`);
+        return integerShape(type, bits, memoryBits);
+      }
       case "float": {
         if (type.format === "ppc_fp128" || (type.format === "x86_fp80" && !target.hasF80)) break;
         const format = formats[type.format];

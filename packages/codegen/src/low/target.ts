@@ -1,4 +1,4 @@
-import type { Instruction } from "@wyrm/ir-core";
+import type { Instruction, IrFunction } from "@wyrm/ir-core";
 import type { LowOp } from "./opcodes.ts";
 import type { LowType } from "./types.ts";
 
@@ -6,7 +6,7 @@ import type { LowType } from "./types.ts";
 export interface Target {
   /** For messages. */
   readonly name: string;
-  /** `I32` or `I64`: a pointer in a register. The module's layout gives its size in memory. */
+  /** `I32` or `I64`: a pointer in a register. An address space whose pointers are wider is refused. */
   readonly pointerType: LowType;
   /** Without it, `x86_fp80` is refused. */
   readonly hasF80: boolean;
@@ -49,6 +49,8 @@ export interface Target {
   readonly lacksWideDivision?: boolean;
   /** If set, a `JumpTable` has at most this many entries, and takes its last for any 32-bit index past the end. */
   readonly clampedTableLength?: number;
+  /** If a declaration stands for a variadic function, whatever its type says: how many parameters that names. */
+  namedCountOf?(declaration: IrFunction): number | undefined;
   /** Sees each call, `invoke`, `resume` and `va_arg` first, and throws an "unsupported" error to refuse it. */
   screen?(instruction: Instruction): void;
 }

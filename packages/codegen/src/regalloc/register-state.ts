@@ -31,10 +31,6 @@ export class RegisterState {
     this.registersOf[this.values[register]!]! &= ~(1 << register);
   }
 
-  isFree(register: number): boolean {
-    return (this.occupied[register >> 5]! & (1 << register)) === 0;
-  }
-
   clear(): void {
     for (let kind = 0; kind < 2; kind++) {
       for (let rest = this.occupied[kind]!; rest !== 0; rest &= rest - 1)

@@ -2,11 +2,13 @@ import { DataLayout, IrError, type Module } from "@wyrm/ir-core";
 import { alignUp } from "../data/byte-writer.ts";
 import { withLayout } from "../data/placement.ts";
 import { refuseModuleAssembly } from "../data/refusals.ts";
-import { STACK_ALIGN } from "./module/memory.ts";
+import { STACK_ALIGN } from "./function/linkage.ts";
 import { writeObject } from "./module/object.ts";
 import { Program } from "./module/program.ts";
 import { writeStandAlone } from "./module/stand-alone.ts";
 import { refuseLayout, refuseOtherTarget } from "./refusals.ts";
+import { runtimeLibrary } from "./runtime/library.ts";
+import { IN_OBJECT } from "./target.ts";
 
 /** How to generate code. */
 export interface CompileOptions {
@@ -28,11 +30,11 @@ export const dataLayout: DataLayout = DataLayout.parse(
 const DEFAULT_STACK_SIZE = 8 * 2 ** 20;
 const MAX_STACK_SIZE = 2 ** 30;
 
-/** `libraryOf` sees the layout that the module is compiled with, and gives definitions for what that lacks. */
+/** The host will give the module the functions that are `supplied`, so the built-in runtime leaves them out. */
 export function compileStandalone(
   module: Module,
   options: WasmOptions,
-  libraryOf: (module: Module) => Module,
+  supplied: ReadonlySet<string> = new Set(),
 ): Uint8Array {
   const { level = 0, stackSize = DEFAULT_STACK_SIZE } = options;
   if (!Number.isInteger(stackSize) || stackSize < 1 || stackSize > MAX_STACK_SIZE)
@@ -41,7 +43,7 @@ export function compileStandalone(
   return withLayout(module, dataLayout, () => {
     refuseLayout(module, [32, 64], "WebAssembly");
     return writeStandAlone(
-      new Program(module, [libraryOf(module)], { optimize: level > 0 }),
+      new Program(module, [runtimeLibrary(module, supplied)], { optimize: level > 0, standsAlone: true, supplied }),
       alignUp(stackSize, STACK_ALIGN),
     );
   });
@@ -52,6 +54,6 @@ export function compileObject(module: Module, { level = 0 }: CompileOptions): Ui
   refuseModuleAssembly(module);
   return withLayout(module, dataLayout, () => {
     refuseLayout(module, [32], "a wasm32 object");
-    return writeObject(new Program(module, [], { optimize: level > 0, hasCompilerRuntime: true }));
+    return writeObject(new Program(module, [], { optimize: level > 0, ...IN_OBJECT }));
   });
 }

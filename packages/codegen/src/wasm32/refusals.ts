@@ -2,21 +2,27 @@
 import { type GlobalValue, type GlobalVariable, IrError, type IrFunction, type Module } from "@wyrm/ir-core";
 import type { DataImage } from "../data/image.ts";
 import { passesVectorsAbove, refuseFunction, unmetRequestOf } from "../data/refusals.ts";
-import { isDefinedHere, isSpecial, moduleFlag, unsupportedIn } from "../data/special-globals.ts";
+import { isDefinedHere, isSpecial, moduleFlagText, unsupportedIn } from "../data/special-globals.ts";
 
 /** The sections from which a C library's start-up code runs functions. */
 const RUN_SECTION = /^\.(init_array|fini_array|preinit_array|ctors|dtors)(\.|$)/;
+const BIG_ENDIAN_TRIPLE =
+  /^(p(ower)?pc(32|64|spe)?|mips(64|n32|isa32|isa64)?(r6)?|sparc(v9|64)?|s390x|systemz|m68k|lanai|(arm|thumb)eb\w*|\w+(eb|_be))(-|$)/;
 /** Under WebAssembly's triples, a variable here is a global or a table of the engine. */
 const ENGINE_ADDRESS_SPACE = 1;
 
 const refuse = (fn: IrFunction, construct: string): never => refuseFunction(fn, construct, "wasm32");
 
-export function refuseLayout({ dataLayout, origin }: Module, pointerSizes: readonly number[], output: string): void {
-  if (!dataLayout.isBigEndian && pointerSizes.includes(dataLayout.pointerBits())) return;
+export function refuseLayout(module: Module, pointerSizes: readonly number[], output: string): void {
+  const { dataLayout, targetTriple, origin } = module;
+  const fits = !dataLayout.isBigEndian && pointerSizes.includes(dataLayout.pointerBits());
+  // A module that states no layout has been given ours.
+  if (fits && !BIG_ENDIAN_TRIPLE.test(targetTriple)) return;
+  const subject = fits ? `a module for the big-endian '${targetTriple}'` : `the data layout '${dataLayout.text}'`;
   throw new IrError(
     "unsupported",
     origin.locate(origin.declarationOffsets.get("datalayout") ?? -1),
-    `the data layout '${dataLayout.text}' cannot be compiled to ${output}, which is little-endian with pointers of ${pointerSizes.join(" or ")} bits`,
+    `${subject} cannot be compiled to ${output}, which is little-endian with pointers of ${pointerSizes.join(" or ")} bits`,
   );
 }
 
@@ -28,7 +34,7 @@ export function refuseOtherTarget(module: Module): void {
   };
   if (targetTriple !== "" && !/^wasm32(-|$)/.test(targetTriple)) refuseModule(`a module for '${targetTriple}'`);
   if (targetTriple.endsWith("-threads")) refuseModule(`a module with threads, for '${targetTriple}',`);
-  if (moduleFlag(module, "target-abi") === "experimental-mv") refuseModule("the multi-value ABI");
+  if (moduleFlagText(module, "target-abi") === "experimental-mv") refuseModule("the multi-value ABI");
 }
 
 export function refuseAttributes(fn: IrFunction): void {

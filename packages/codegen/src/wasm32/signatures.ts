@@ -7,10 +7,12 @@ import { unsupported } from "../legalize/unsupported.ts";
 import type { Part, Signature } from "../low/signature.ts";
 import { type LowType, Ty } from "../low/types.ts";
 import { MAX_PARAMETERS } from "./function/limits.ts";
-import { targetFor } from "./target.ts";
+import { type Surroundings, targetFor } from "./target.ts";
 
 /** As the binary format writes them. */
 export const ValueType = { I32: 0x7f, I64: 0x7e, F32: 0x7d, F64: 0x7c } as const;
+
+export const isIntegerType = (type: number): boolean => type === ValueType.I32 || type === ValueType.I64;
 
 /** An `I8` or `I16` is held in an `i32`. 0 stands for `Void`. */
 export function valueTypeOf(type: LowType): number {
@@ -31,8 +33,8 @@ export class Signatures {
   private readonly bySignature = new Map<Signature, WasmType>();
   private readonly byFunction = new Map<IrFunction, WasmType>();
 
-  constructor(module: Module) {
-    this.cx = new Lowering(module, targetFor(module), false);
+  constructor(module: Module, surroundings: Surroundings) {
+    this.cx = new Lowering(module, targetFor(module, surroundings), false);
   }
 
   /** The type of a definition or a declaration. */

@@ -3,6 +3,7 @@
  * LLVM's rule for handing out registers and stack to the parts of a signature.
  */
 import { callingConventions } from "@wyrm/ir-core";
+import { alignUp } from "../data/byte-writer.ts";
 import { PASSED_HALF, type Part, PartFlag, type Signature } from "../low/signature.ts";
 import { isInteger, isVector, type LowType, Ty, typeBytes } from "../low/types.ts";
 import { physicalRegister, RegisterClass, type RegisterSet } from "../machine/registers.ts";
@@ -10,7 +11,6 @@ import { R8, R9, R10, R11, R12, R13, R14, R15, RAX, RBP, RBX, RCX, RDI, RDX, RSI
 
 export const xmm = (encoding: number): number => physicalRegister(RegisterClass.float, encoding);
 export const maskOf = (...encodings: number[]): number => encodings.reduce((mask, each) => mask | (1 << each), 0);
-export const alignUp = (bytes: number, align: number): number => Math.ceil(bytes / align) * align;
 
 export const ALL_INTEGERS = 0xffff & ~maskOf(RSP);
 export const ALL_FLOATS = 0xffff;

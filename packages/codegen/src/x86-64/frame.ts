@@ -8,10 +8,11 @@
  * if rsp moves, and from rbx if the frame is also over-aligned.
  */
 import type { IrFunction } from "@wyrm/ir-core";
+import { alignUp } from "../data/byte-writer.ts";
 import type { FrameSlot, LowFunction } from "../low/function.ts";
 import { classOfRegister, encodingOf, RegisterClass, type RegisterFile } from "../machine/registers.ts";
 import type { Allocation } from "../regalloc/allocation.ts";
-import { ALL_FLOATS, ALL_INTEGERS, alignUp, type CallLayout, maskOf, ON_STACK, xmm } from "./abi.ts";
+import { ALL_FLOATS, ALL_INTEGERS, type CallLayout, maskOf, ON_STACK, xmm } from "./abi.ts";
 import { R11, RBP, RBX, RSP } from "./encoding/operands.ts";
 import { refuse } from "./refusals.ts";
 

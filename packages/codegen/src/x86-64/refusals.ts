@@ -1,7 +1,7 @@
 /** What x86-64 code generation refuses beyond the legaliser: other targets, and requests that it would otherwise ignore. */
 import { callingConventions, IrError, type IrFunction, type Module } from "@wyrm/ir-core";
 import { passesVectorsAbove, refuseFunction, unmetRequestOf } from "../data/refusals.ts";
-import { moduleFlag } from "../data/special-globals.ts";
+import { moduleFlagText } from "../data/special-globals.ts";
 import { PartFlag, type Signature } from "../low/signature.ts";
 import { isKnownConvention } from "./abi.ts";
 
@@ -37,7 +37,7 @@ const USUAL_FLAGS = new Map([
 
 export function refuseModuleFlags(module: Module): void {
   for (const [name, usual] of USUAL_FLAGS) {
-    if ((moduleFlag(module, name) ?? usual) === usual) continue;
+    if ((moduleFlagText(module, name) ?? usual) === usual) continue;
     throw new IrError(
       "unsupported",
       module.origin.locate(-1),

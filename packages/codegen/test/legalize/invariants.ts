@@ -1,9 +1,9 @@
 /** Checks what low IR promises to a target. */
 import type { LowFunction } from "../../src/low/function.ts";
 import { Op, operandCounts, Trait, traits } from "../../src/low/opcodes.ts";
-import { printLowFunction } from "../../src/low/print.ts";
 import type { Target } from "../../src/low/target.ts";
 import { isInteger, isVector, Ty, vectorOf } from "../../src/low/types.ts";
+import { printLowFunction } from "./print.ts";
 
 const opsNamed = (names: string) => new Set(names.split(" ").map((name) => Op[name as "Add"]));
 const alike = opsNamed(

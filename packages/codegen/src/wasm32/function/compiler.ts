@@ -5,7 +5,7 @@ import { refuseFunction } from "../../data/refusals.ts";
 import { Legalizer } from "../../legalize/legalizer.ts";
 import { unsupported } from "../../legalize/unsupported.ts";
 import type { Signatures } from "../signatures.ts";
-import { targetFor } from "../target.ts";
+import { type Surroundings, targetFor } from "../target.ts";
 import { Emitter } from "./emitter.ts";
 import { Encoder } from "./encoder.ts";
 import { MAX_BODY_BYTES } from "./limits.ts";
@@ -17,11 +17,9 @@ import { selectFunction } from "./select/select-function.ts";
 import { Selection } from "./select/selection.ts";
 import { Structure } from "./structure.ts";
 
-export interface FunctionOptions {
+export interface FunctionOptions extends Surroundings {
   /** Whether to spend time on fewer copies between locals. */
   readonly optimize: boolean;
-  /** Whether compiler-rt will be linked, so that `i128` division can call it. */
-  readonly hasCompilerRuntime?: boolean;
 }
 
 export class FunctionCompiler {
@@ -33,7 +31,7 @@ export class FunctionCompiler {
   private readonly emitter: Emitter;
 
   constructor(module: Module, signatures: Signatures, linkage: Linkage, options: FunctionOptions) {
-    this.legalizer = new Legalizer(module, targetFor(module, options.hasCompilerRuntime), options);
+    this.legalizer = new Legalizer(module, targetFor(module, options), options);
     this.selection = new Selection(signatures);
     this.locals = new Locals(options.optimize);
     const { graph, callTypes } = this.selection;

@@ -4,6 +4,13 @@ import type { ByteWriter } from "../../data/byte-writer.ts";
 import type { LowSymbol } from "../../low/function.ts";
 import type { WasmType } from "../signatures.ts";
 
+export const STACK_ALIGN = 16;
+/**
+ * A function that calls nothing may use this much stack without moving the pointer. A larger frame always moves it, from
+ * which a host tells a stack overflow from other traps.
+ */
+export const RED_ZONE = 4096;
+
 /**
  * Each method appends one immediate to `out`: its final value in a stand-alone module, or a padded LEB with a
  * relocation in an object. What has been written to `out` never moves.
@@ -23,6 +30,6 @@ export interface Linkage {
   dataAddress(out: ByteWriter, target: GlobalValue, addend: number): void;
   /** The same address as the unsigned offset of a load or store. `addend` is not negative. */
   dataOffset(out: ByteWriter, target: GlobalValue, addend: number): void;
-  /** After `global.get` or `global.set`: a mutable `i32` that is a multiple of 16. The stack grows down. */
+  /** After `global.get` or `global.set`: a mutable `i32` that is a multiple of `STACK_ALIGN`. The stack grows down. */
   stackPointer(out: ByteWriter): void;
 }

@@ -29,14 +29,11 @@ export const Wasm = {
   /** Each signed load is followed by the unsigned one. */
   I32Load8S: 0x2c,
   I32Load16S: 0x2e,
+  /** Then those of 16 and 32 bits, as for the narrow stores. */
   I64Load8S: 0x30,
-  I64Load16S: 0x32,
-  I64Load32S: 0x34,
   I32Store: 0x36,
   I32Store8: 0x3a,
-  I32Store16: 0x3b,
   I64Store8: 0x3c,
-  I64Store16: 0x3d,
   I64Store32: 0x3e,
   MemorySize: 0x3f,
   MemoryGrow: 0x40,
@@ -48,8 +45,10 @@ export const Wasm = {
   /** Then `ne`, and `lt`, `gt`, `le` and `ge`, each signed and unsigned. */
   I32Eq: 0x46,
   I32Ne: 0x47,
+  I32GtU: 0x4b,
   I64Eqz: 0x50,
   I64Eq: 0x51,
+  I64GtU: 0x56,
   /** Then `ne`, `lt`, `gt`, `le` and `ge`. */
   F32Eq: 0x5b,
   F64Eq: 0x61,
@@ -73,6 +72,7 @@ export const Wasm = {
   I32Rotr: 0x78,
   /** The `i64` arithmetic is in the order of the `i32`, and the `f64` in that of the `f32`. */
   I64Clz: 0x79,
+  I64Add: 0x7c,
   F32Abs: 0x8b,
   F32Neg: 0x8c,
   F32Ceil: 0x8d,
@@ -113,6 +113,8 @@ export const Wasm = {
 /** The type of a block that takes and leaves nothing. */
 export const EMPTY_BLOCK = 0x40;
 export const PREFIX_BYTE = 0xfc;
+
+export const isTailCall = (op: number): boolean => op === Wasm.ReturnCall || op === Wasm.ReturnCallIndirect;
 
 /** From `I32Load` on: the logarithm of the bytes that each load and store touches. */
 export const accessSizes: readonly number[] = [2, 3, 2, 3, 0, 0, 1, 1, 0, 0, 1, 1, 2, 2, 2, 3, 2, 3, 0, 1, 0, 1, 2];

@@ -19,21 +19,22 @@ export interface Instance<Exports extends object = Record<string, WasmFunction>>
   takeOutput(): string;
 }
 
-/** An exception passes through frames without popping them, so the outermost call gives their stack back. */
+/** An exception passes through frames without popping them, so the call that it leaves gives their stack back. */
 function exportedFunctions({ exports, stackPointer }: Program): Record<string, WasmFunction> {
   const base = stackPointer.value;
-  let [depth, hasThrown] = [0, false];
+  let depth = 0;
   const guard =
     (fn: WasmFunction): WasmFunction =>
     (...args) => {
-      depth++;
+      // Reading a global is slow.
+      const entry = depth++ === 0 ? base : stackPointer.value;
       try {
         return fn(...args);
       } catch (error) {
-        hasThrown = true;
+        stackPointer.value = entry;
         throw error;
       } finally {
-        if (--depth === 0 && hasThrown) [stackPointer.value, hasThrown] = [base, false];
+        depth--;
       }
     };
   const functions = Object.entries(exports).filter(([, value]) => typeof value === "function");

@@ -2,7 +2,9 @@
 import { IrError, type Module, textOfBytes } from "@wyrm/ir-core";
 import { quoteName } from "@wyrm/ir-core/internal";
 import { compileStandalone, type WasmOptions } from "../compile.ts";
-import { isInLibrary, runtimeLibrary } from "../runtime/library.ts";
+import { FINALIZE, INITIALIZE, MEMORY, STACK_POINTER } from "../module/entry-points.ts";
+import { TARGET_SECTION } from "../module/format.ts";
+import { isInLibrary } from "../runtime/library.ts";
 import { cLibrary, type ImportedFunction } from "./c-library.ts";
 import { type CTypes, cTypesOf } from "./c-types.ts";
 import { engine, type WasmFunction, type WasmGlobal, type WasmMemory } from "./engine.ts";
@@ -48,12 +50,11 @@ async function compileBytes(bytes: Uint8Array, imports: Imports): Promise<object
 
 function compileSource(source: Module | Uint8Array, options: WasmOptions, imports: Imports): Promise<object> {
   if (ArrayBuffer.isView(source)) return compileBytes(source, imports);
-  const library = (module: Module): Module => runtimeLibrary(module, new Set(Object.keys(imports)));
-  return engine().compile(compileStandalone(source, options, library));
+  return engine().compile(compileStandalone(source, options, new Set(Object.keys(imports))));
 }
 
 function typesOf(compiled: object): CTypes {
-  const [section] = engine().Module.customSections(compiled, "wyrm.target");
+  const [section] = engine().Module.customSections(compiled, TARGET_SECTION);
   if (section === undefined) throw new IrError("invalid", null, "expected a stand-alone module that Wyrm compiled");
   const text = textOfBytes(new Uint8Array(section));
   const cut = text.lastIndexOf("\n");
@@ -94,7 +95,7 @@ export async function loadProgram(
   const runDestructors = (): void => {
     if (hasEnded) return;
     hasEnded = true;
-    callIfExported("_finalize");
+    callIfExported(FINALIZE);
   };
   const library = cLibrary(memory, types, output, runDestructors);
   let softFloat: Map<string, ImportedFunction> | undefined;
@@ -105,8 +106,8 @@ export async function loadProgram(
     return mathsFunction(name) ?? softFloat.get(name);
   };
   const { exports } = await engine().instantiate(compiled, importObject(compiled, find));
-  const wasmMemory = exports.memory as WasmMemory;
-  const stackPointer = exports.__stack_pointer as WasmGlobal;
-  const runConstructors = (): void => callIfExported("_initialize");
+  const wasmMemory = exports[MEMORY] as WasmMemory;
+  const stackPointer = exports[STACK_POINTER] as WasmGlobal;
+  const runConstructors = (): void => callIfExported(INITIALIZE);
   return { exports, wasmMemory, memory, stackPointer, types, runConstructors, runDestructors };
 }

@@ -1,6 +1,8 @@
 /** A module as a program. */
 import { bytesOfText, IrError, type Module } from "@wyrm/ir-core";
 import { quoteName } from "@wyrm/ir-core/internal";
+import { RED_ZONE } from "../function/linkage.ts";
+import { PAGE_SIZE } from "../module/format.ts";
 import { ExitError } from "./c-library.ts";
 import { engine } from "./engine.ts";
 import { addressOf, integerResult, type Word } from "./memory.ts";
@@ -29,9 +31,6 @@ type Ending = Omit<RunResult, "output">;
 
 /** clang gives `main` another name on wasm32. */
 const ENTRIES = ["__main_argc_argv", "main", "__main_void"];
-const PAGE = 65_536;
-/** A function that calls nothing may use this much stack without moving the pointer. */
-const MAX_LEAF_FRAME = 4096;
 const statuses = { SIGILL: 132, SIGABRT: 134, SIGFPE: 136, SIGSEGV: 139 } as const;
 
 /** Puts `argv`, an empty environment and the strings in pages of their own, and gives the arguments of `main`. */
@@ -39,7 +38,7 @@ function placeArguments({ wasmMemory, memory, types }: Program, argv: readonly s
   const strings = argv.map(bytesOfText);
   const tableSize = (argv.length + 2) * types.pointer;
   const size = strings.reduce((sum, { length }) => sum + length + 1, tableSize);
-  const table = wasmMemory.grow(Math.ceil(size / PAGE)) * PAGE;
+  const table = wasmMemory.grow(Math.ceil(size / PAGE_SIZE)) * PAGE_SIZE;
   let at = table + tableSize;
   for (const [i, bytes] of strings.entries()) {
     memory.store(table + i * types.pointer, types.pointer, BigInt(at));
@@ -58,7 +57,7 @@ function trapOf(error: Error, { stackPointer }: Program): Ending | null {
   if (/unreachable/i.test(message)) return { status: statuses.SIGILL, trap: "a trap or unreachable code" };
   if (/by zero|unrepresentable|integer overflow/i.test(message)) return { status: statuses.SIGFPE, trap: message };
   // The stack grows down to address 0, and then wraps.
-  return stackPointer.value <= MAX_LEAF_FRAME ? overflow : { status: statuses.SIGSEGV, trap: message };
+  return stackPointer.value <= RED_ZONE ? overflow : { status: statuses.SIGSEGV, trap: message };
 }
 
 /** Throws the error again if it is not the program's doing. */

@@ -169,9 +169,15 @@ function compilerHelpers(): Map<string, Helper> {
 
 export function softFloatFunctions(memory: Memory, { longDouble }: CTypes): Map<string, ImportedFunction> {
   const helpers = compilerHelpers();
-  const formats = { "": "double", f: "float", l: longDouble ?? "fp128" } as const;
-  for (const [suffix, format] of Object.entries(formats)) {
+  for (const [suffix, format] of Object.entries({ "": "double", f: "float", l: "fp128" } as const)) {
     for (const [name, helper] of Object.entries(cFunctions(format, memory))) helpers.set(name + suffix, helper);
   }
-  return new Map([...helpers].map(([name, helper]) => [name, asImport(helper, memory)]));
+  const functions = new Map([...helpers].map(([name, helper]) => [name, asImport(helper, memory)]));
+  if (longDouble !== "double") return functions;
+  // Operations on `fp128` call these names too, and each such argument comes as two.
+  for (const [name, [, parameters]] of Object.entries(cFunctions("double", memory))) {
+    const [narrow, wide] = [functions.get(name)!, functions.get(`${name}l`)!];
+    functions.set(`${name}l`, (...args) => (args.length > parameters.length ? wide : narrow)(...args));
+  }
+  return functions;
 }

@@ -1,7 +1,8 @@
 /** What the host can call and read in a stand-alone module, and how constructors come to run first. */
 import { IrError } from "@wyrm/ir-core";
 import { quoteString } from "@wyrm/ir-core/internal";
-import { exportNameOf, Opcode } from "./format.ts";
+import { exportNameOf } from "../external-names.ts";
+import { Wasm } from "../function/opcodes.ts";
 import { PROCEDURE } from "./glue.ts";
 import type { Program, StructorSymbol } from "./program.ts";
 import type { WasmSymbol } from "./symbols.ts";
@@ -9,8 +10,8 @@ import type { WasmSymbol } from "./symbols.ts";
 export const MEMORY = "memory";
 export const TABLE = "__indirect_function_table";
 export const STACK_POINTER = "__stack_pointer";
-const INITIALIZE = "_initialize";
-const FINALIZE = "_finalize";
+export const INITIALIZE = "_initialize";
+export const FINALIZE = "_finalize";
 /** A WASI command's one entry point. Hosts refuse a module that exports `_initialize` beside it. */
 const START = "_start";
 const RESERVED = new Set([MEMORY, TABLE, STACK_POINTER, INITIALIZE, FINALIZE]);
@@ -57,7 +58,7 @@ export function entryPointsOf(program: Program): EntryPoints {
     if (structors.length === 0) return null;
     const flag = ++flagCount;
     return program.generate(name, PROCEDURE, (out) => {
-      out.append([Opcode.GlobalGet, flag, Opcode.BrIf, 0, Opcode.I32Const, 1, Opcode.GlobalSet, flag]);
+      out.append([Wasm.GlobalGet, flag, Wasm.BrIf, 0, Wasm.I32Const, 1, Wasm.GlobalSet, flag]);
       for (const { symbol } of structors) glue.forward(out, symbol, PROCEDURE);
     });
   };

@@ -1,7 +1,9 @@
 /** The parts of the binary format that both outputs use. */
-import { bytesOfText, type GlobalValue, IrError, type Module } from "@wyrm/ir-core";
+import { bytesOfText, IrError, type Module } from "@wyrm/ir-core";
+import { quoteString } from "@wyrm/ir-core/internal";
 import { ByteWriter } from "../../data/byte-writer.ts";
-
+import { importModuleOf, importNameOf } from "../external-names.ts";
+import { Wasm } from "../function/opcodes.ts";
 import type { WasmSymbol } from "./symbols.ts";
 import type { FunctionShape } from "./types.ts";
 
@@ -21,28 +23,14 @@ export const SectionId = {
 
 export const ExternalKind = { Function: 0, Table: 1, Memory: 2, Global: 3 } as const;
 
-/** What is needed outside of the bodies that IR gives. */
-export const Opcode = {
-  Unreachable: 0x00,
-  If: 0x04,
-  End: 0x0b,
-  BrIf: 0x0d,
-  Call: 0x10,
-  Drop: 0x1a,
-  LocalGet: 0x20,
-  GlobalGet: 0x23,
-  GlobalSet: 0x24,
-  I32Const: 0x41,
-  I64Const: 0x42,
-  I32WrapI64: 0xa7,
-  I64ExtendI32U: 0xad,
-} as const;
-
 export const FUNCREF = 0x70;
-export const NO_RESULT = 0x40;
 export const PAGE_SIZE = 65536;
 /** A LEB128 of this many bytes can hold any 32-bit value, so a linker can rewrite it in place. */
 export const PADDED_SIZE = 5;
+/** The custom section with a stand-alone module's triple and data layout. */
+export const TARGET_SECTION = "wyrm.target";
+/** The bytes of a name that are not UTF-8. An engine refuses them. */
+export const MALFORMED = /\p{Surrogate}/gu;
 
 const HEADER = [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
 const FUNCTION_TYPE = 0x60;
@@ -73,9 +61,9 @@ export function writeTagged(out: ByteWriter, tag: number, write: Write): void {
 
 /** A constant expression that gives an `i32`. */
 export function writeConstant(out: ByteWriter, value: number): void {
-  out.u8(Opcode.I32Const);
+  out.u8(Wasm.I32Const);
   out.signedLeb(value | 0);
-  out.u8(Opcode.End);
+  out.u8(Wasm.End);
 }
 
 /** A negative value is written as a signed LEB128, and any other as an unsigned one. */
@@ -83,17 +71,6 @@ export function setPadded(bytes: Uint8Array, at: number, value: number): void {
   for (let i = 0; i < PADDED_SIZE - 1; i++) bytes[at + i] = (value >> (7 * i)) | 0x80;
   bytes[at + PADDED_SIZE - 1] = Math.floor(value / 2 ** 28) & 0x7f;
 }
-
-function attributeOf(global: GlobalValue | null, name: string): string | null {
-  return global?.kind === "function" ? (global.attributes.fn.getString(name) ?? null) : null;
-}
-
-export const exportNameOf = (global: GlobalValue | null): string | null => attributeOf(global, "wasm-export-name");
-export const importNameOf = (global: GlobalValue | null): string | null => attributeOf(global, "wasm-import-name");
-const importModuleOf = (global: GlobalValue | null): string | null => attributeOf(global, "wasm-import-module");
-
-export const asksForImport = (global: GlobalValue): boolean =>
-  (importModuleOf(global) ?? importNameOf(global)) !== null;
 
 export function importNamesOf({ global, name }: WasmSymbol): [module: string, field: string] {
   return [importModuleOf(global) ?? "env", importNameOf(global) ?? name];
@@ -159,6 +136,8 @@ export class ModuleWriter {
       const [name, contents] = entry.kind === "tuple" ? entry.elements : [];
       if (typeof name !== "string" || typeof contents !== "string")
         throw new IrError("invalid", origin.locate(-1), "an entry of !wasm.custom_sections must be two strings");
+      if (name === TARGET_SECTION || name.search(MALFORMED) >= 0)
+        throw new IrError("unsupported", origin.locate(-1), `a custom section cannot be named ${quoteString(name)}`);
       this.custom(name, (out) => out.append(bytesOfText(contents)));
     }
   }

@@ -2,25 +2,23 @@
 import { IrError } from "@wyrm/ir-core";
 import type { ByteWriter } from "../../data/byte-writer.ts";
 import { unsupportedIn } from "../../data/special-globals.ts";
-import { ValueType } from "../signatures.ts";
+import { Wasm } from "../function/opcodes.ts";
+import { isIntegerType, ValueType } from "../signatures.ts";
 import { type Body, type CodeRecorder, Relocation } from "./code.ts";
-import { Opcode } from "./format.ts";
 import type { WasmSymbol } from "./symbols.ts";
 import type { FunctionShape, TypeTable } from "./types.ts";
 
 export const PROCEDURE: FunctionShape = { parameters: [], results: [] };
 
-const isInteger = (type: number): boolean => type === ValueType.I32 || type === ValueType.I64;
-
 /** Pushes a zero if there is no value `from`. */
 function convert(out: ByteWriter, from: number | undefined, to: number, { global, name }: WasmSymbol): void {
   if (from === to) return;
-  if (!isInteger(to) || (from !== undefined && !isInteger(from))) {
+  if (!isIntegerType(to) || (from !== undefined && !isIntegerType(from))) {
     const problem = "a function is used with a type that its floating-point parameters or results do not fit";
     throw global ? unsupportedIn(global, problem) : new IrError("unsupported", null, `${problem}, in ${name}`);
   }
-  if (from === undefined) out.append([to === ValueType.I32 ? Opcode.I32Const : Opcode.I64Const, 0]);
-  else out.u8(to === ValueType.I32 ? Opcode.I32WrapI64 : Opcode.I64ExtendI32U);
+  if (from === undefined) out.append([to === ValueType.I32 ? Wasm.I32Const : Wasm.I64Const, 0]);
+  else out.u8(to === ValueType.I32 ? Wasm.I32WrapI64 : Wasm.I64ExtendI32U);
 }
 
 export class Glue {
@@ -37,13 +35,13 @@ export class Glue {
     return this.code.record((out) => {
       out.u8(0);
       write(out);
-      out.u8(Opcode.End);
+      out.u8(Wasm.End);
     });
   }
 
   /** A call with the arguments that are on the stack. */
   call(out: ByteWriter, callee: WasmSymbol): void {
-    out.u8(Opcode.Call);
+    out.u8(Wasm.Call);
     this.code.refer(out, Relocation.FunctionIndex, callee);
   }
 
@@ -52,13 +50,13 @@ export class Glue {
     const { parameters, results } = this.types.all[callee.type]!;
     for (const [index, type] of parameters.entries()) {
       if (index < own.parameters.length) {
-        out.u8(Opcode.LocalGet);
+        out.u8(Wasm.LocalGet);
         out.unsignedLeb(index);
       }
       convert(out, own.parameters[index], type, callee);
     }
     this.call(out, callee);
     if (own.results.length > 0) convert(out, results[0], own.results[0]!, callee);
-    else if (results.length > 0) out.u8(Opcode.Drop);
+    else if (results.length > 0) out.u8(Wasm.Drop);
   }
 }

@@ -2,7 +2,8 @@
 import type { Comdat, GlobalValue, GlobalVariable } from "@wyrm/ir-core";
 import type { ByteWriter } from "../../data/byte-writer.ts";
 import { retainedGlobals } from "../../data/special-globals.ts";
-import { exportNameOf, importNameOf, writeList, writeName, writeTagged } from "./format.ts";
+import { exportNameOf, importNameOf } from "../external-names.ts";
+import { writeList, writeName, writeTagged } from "./format.ts";
 import type { Program } from "./program.ts";
 import type { InitFunction } from "./start-up.ts";
 import type { WasmSymbol } from "./symbols.ts";

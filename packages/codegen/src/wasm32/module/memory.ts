@@ -4,12 +4,12 @@
  */
 import { alignUp, ByteWriter } from "../../data/byte-writer.ts";
 import { unsupportedIn } from "../../data/special-globals.ts";
+import { STACK_ALIGN } from "../function/linkage.ts";
 import { PAGE_SIZE } from "./format.ts";
 import type { WasmSymbol } from "./symbols.ts";
 
 /** This leaves 256 MiB of addresses for a stack to overflow into. */
 export const MAX_PAGES = 61440;
-export const STACK_ALIGN = 16;
 /** Engines take no more. */
 const MAX_SEGMENTS = 100_000;
 /** A shorter run of zeros costs less than the start of another segment. */

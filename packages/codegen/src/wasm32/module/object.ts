@@ -2,14 +2,14 @@
 import { alignUp, type ByteWriter } from "../../data/byte-writer.ts";
 import type { DataRelocation } from "../../data/image.ts";
 import { unsupportedIn } from "../../data/special-globals.ts";
-import { isTailCall } from "../function/select/calls.ts";
+import { exportNameOf } from "../external-names.ts";
+import { isTailCall } from "../function/opcodes.ts";
 import { refuseInObject } from "../refusals.ts";
 import { ValueType } from "../signatures.ts";
 import { immediateOf, type Reference, Relocation } from "./code.ts";
 import { STACK_POINTER, TABLE } from "./entry-points.ts";
 import {
   ExternalKind,
-  exportNameOf,
   FUNCREF,
   ModuleWriter,
   PAGE_SIZE,

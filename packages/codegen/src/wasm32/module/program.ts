@@ -36,7 +36,7 @@ export class Program {
   readonly refusals = new Refusals();
   readonly code: CodeRecorder;
   readonly glue: Glue;
-  private readonly options: FunctionOptions;
+  readonly options: FunctionOptions;
   private readonly images: ImageMaker;
   private readonly sources = new Map<Module, Source>();
   private compiledCount = 0;
@@ -102,7 +102,7 @@ export class Program {
 
   private sourceOf(module: Module): Source {
     if (!this.sources.has(module)) {
-      const signatures = new Signatures(module);
+      const signatures = new Signatures(module, this.options);
       const compiler = new FunctionCompiler(module, signatures, this.code, this.options);
       this.sources.set(module, { signatures, compiler });
     }

@@ -3,20 +3,21 @@ import { bytesOfText, type GlobalValue, IrError } from "@wyrm/ir-core";
 import { quoteName } from "@wyrm/ir-core/internal";
 import { ByteWriter } from "../../data/byte-writer.ts";
 import { retainedGlobals, unsupportedIn } from "../../data/special-globals.ts";
+import { asksForImport, exportNameOf } from "../external-names.ts";
+import { Wasm } from "../function/opcodes.ts";
 import { ValueType } from "../signatures.ts";
 import { type Body, immediateOf, isSigned, Relocation } from "./code.ts";
 import { type EntryPoints, entryPointsOf, MEMORY, STACK_POINTER, TABLE } from "./entry-points.ts";
 import {
-  asksForImport,
   type Export,
   ExternalKind,
-  exportNameOf,
   FUNCREF,
   importNamesOf,
+  MALFORMED,
   ModuleWriter,
-  Opcode,
   PADDED_SIZE,
   SectionId,
+  TARGET_SECTION,
   writeBytes,
   writeConstant,
   writeFunctionImport,
@@ -30,11 +31,8 @@ import type { WasmSymbol } from "./symbols.ts";
 
 const FUNCTION_NAMES = 1;
 const GLOBAL_NAMES = 7;
-/** The bytes of a name that are not UTF-8. An engine refuses them. */
-const MALFORMED = /\p{Surrogate}/gu;
 
-const isAbsent = ({ global, isUndefined }: WasmSymbol): boolean =>
-  isUndefined && global?.linkage === "extern_weak" && !asksForImport(global);
+const isAbsent = ({ global }: WasmSymbol): boolean => global?.linkage === "extern_weak" && !asksForImport(global);
 
 function refuseMalformed(symbol: WasmSymbol, names: readonly string[]): void {
   if (symbol.global !== null && names.some((name) => name.search(MALFORMED) >= 0))
@@ -104,7 +102,9 @@ class StandAlone {
       );
       writeNames(out, GLOBAL_NAMES, [STACK_POINTER]);
     });
-    writer.custom("wyrm.target", (out) => out.append(bytesOfText(`${module.targetTriple}\n${module.dataLayout.text}`)));
+    writer.custom(TARGET_SECTION, (out) =>
+      out.append(bytesOfText(`${module.targetTriple}\n${module.dataLayout.text}`)),
+    );
     return writer.finish();
   }
 
@@ -120,9 +120,9 @@ class StandAlone {
       const problem = `the variable @${quoteName(name)} is not defined, and a stand-alone module can import only functions`;
       throw new IrError("unsupported", module.origin.locate(sourceOffset), problem);
     }
-    if (isAbsent(symbol)) {
+    if (isAbsent(symbol) && !this.program.options.supplied.has(symbol.name)) {
       this.absent.add(symbol);
-      symbol.body = this.program.glue.body((out) => out.u8(Opcode.Unreachable));
+      symbol.body = this.program.glue.body((out) => out.u8(Wasm.Unreachable));
     } else refuseMalformed(symbol, importNamesOf(symbol));
   }
 

@@ -1,7 +1,8 @@
 /** What an object adds so that a C library can start it: the names of `main`, constructors and destructors. */
+
+import { EMPTY_BLOCK, Wasm } from "../function/opcodes.ts";
 import { ValueType } from "../signatures.ts";
 import { Relocation } from "./code.ts";
-import { NO_RESULT, Opcode } from "./format.ts";
 import { PROCEDURE } from "./glue.ts";
 import type { Program, StructorSymbol } from "./program.ts";
 import type { WasmSymbol } from "./symbols.ts";
@@ -64,11 +65,11 @@ function registrarOf(program: Program, structor: StructorSymbol): WasmSymbol {
     glue.forward(out, symbol, PROCEDURE),
   );
   const registrar = program.generate(`${symbol.name}.register`, PROCEDURE, (out) => {
-    out.u8(Opcode.I32Const);
+    out.u8(Wasm.I32Const);
     code.refer(out, Relocation.TableSlot, handler);
-    out.append([Opcode.I32Const, 0, Opcode.I32Const, 0]);
+    out.append([Wasm.I32Const, 0, Wasm.I32Const, 0]);
     glue.call(out, symbols.named("__cxa_atexit", types.indexOf(AT_EXIT)));
-    out.append([Opcode.If, NO_RESULT, Opcode.Unreachable, Opcode.End]);
+    out.append([Wasm.If, EMPTY_BLOCK, Wasm.Unreachable, Wasm.End]);
   });
   for (const each of [handler, registrar]) each.comdat = comdatOf(structor);
   return registrar;

@@ -3,8 +3,8 @@ import type { Comdat, GlobalValue, Module } from "@wyrm/ir-core";
 import type { DataImage } from "../../data/image.ts";
 import { globalNamed, isWeak, linkerNameOf } from "../../data/linker-names.ts";
 import { isDefinedHere, unsupportedIn } from "../../data/special-globals.ts";
+import { asksForImport } from "../external-names.ts";
 import type { Body } from "./code.ts";
-import { asksForImport } from "./format.ts";
 
 /** The `type` of a symbol that is no function. */
 export const DATA = -1;

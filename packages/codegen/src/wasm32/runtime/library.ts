@@ -1,7 +1,9 @@
 /** The part of the built-in runtime that goes inside a stand-alone module. The rest is JavaScript, in ../host. */
 import { Module } from "@wyrm/ir-core";
+import { isDefinedHere } from "../../data/special-globals.ts";
+import { asksForImport } from "../external-names.ts";
 import { allocator } from "./allocator.ts";
-import { Routine } from "./routine.ts";
+import { type Definition, Routine } from "./routine.ts";
 import { strings } from "./strings.ts";
 
 export function isInLibrary(name: string): boolean {
@@ -13,13 +15,31 @@ export function runtimeLibrary(module: Module, supplied: ReadonlySet<string> = n
   const library = new Module("<runtime>", module.context);
   library.targetTriple = module.targetTriple;
   library.dataLayout = module.dataLayout;
-  const malloc = module.getGlobal("malloc");
+  const define = (name: string, definition: Definition): void => {
+    if (!supplied.has(name)) Routine.define(library, name, definition, false);
+  };
+  for (const [name, definition] of Object.entries(strings)) if (isWanted(module, name)) define(name, definition);
   // Our `free` and `realloc` would misread the blocks of another `malloc`.
-  const hasOwnHeap = supplied.has("malloc") || (malloc?.isDeclaration === false && !malloc.hasLocalLinkage);
-  for (const [name, definition] of Object.entries(hasOwnHeap ? strings : { ...strings, ...allocator })) {
-    const fn = module.getFunction(name);
-    const isWanted = fn !== null && (fn.isDeclaration || fn.linkage === "available_externally");
-    if (isWanted && !supplied.has(name)) Routine.define(library, name, definition, false);
-  }
+  if (supplied.has("malloc") || hasOwnMalloc(module)) return library;
+  const wanted = Object.keys(allocator).filter((name) => isWanted(module, name));
+  if (wanted.length === 0) return library;
+  // Cutting such a size down to a 32-bit `size_t` would give a small block for a huge request.
+  const isWide = wanted.some((name) => module.getFunction(name)!.valueType.parameters.includes(module.context.i64));
+  // The others call `malloc`, so it comes first.
+  for (const name of ["malloc", ...wanted]) define(name, isWide ? withWideSizes(allocator[name]!) : allocator[name]!);
   return library;
+}
+
+function isWanted(module: Module, name: string): boolean {
+  const fn = module.getFunction(name);
+  return fn !== null && !isDefinedHere(fn);
+}
+
+function hasOwnMalloc(module: Module): boolean {
+  const malloc = module.getGlobal("malloc");
+  return malloc !== null && (malloc.isDeclaration ? asksForImport(malloc) : !malloc.hasLocalLinkage);
+}
+
+function withWideSizes({ type: [result, ...parameters], body }: Definition): Definition {
+  return { type: [result, ...parameters.map((each) => (each === "size" ? "i64" : each))], body };
 }

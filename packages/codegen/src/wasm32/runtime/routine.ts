@@ -11,7 +11,7 @@ import {
 } from "@wyrm/ir-core";
 
 /** `size` is the integer that is as wide as a pointer. */
-type TypeName = "void" | "ptr" | "i32" | "size";
+type TypeName = "void" | "ptr" | "i32" | "i64" | "size";
 
 export interface Definition {
   /** The result, then the parameters. */

@@ -1,6 +1,7 @@
 import { parseModule } from "@wyrm/ir-text";
 import { describe, expect, test } from "vitest";
 import { Signatures, ValueType } from "../../../src/wasm32/signatures.ts";
+import { IN_OBJECT } from "../../../src/wasm32/target.ts";
 import { compileToObject } from "../../../src/wasm32.ts";
 import { HEADER } from "../../legalize/batch.ts";
 import { compiled, LEVELS, load, WASM_HEADER } from "./support.ts";
@@ -16,7 +17,7 @@ test.each([
   ['i32 @f(...) "no-prototype"', " -> i32"],
 ])("the type of %s", (declaration, expected) => {
   const module = parseModule(`${WASM_HEADER}declare ${declaration}`);
-  const { parameters, results } = new Signatures(module).of(module.getFunction("f")!);
+  const { parameters, results } = new Signatures(module, IN_OBJECT).of(module.getFunction("f")!);
   const names = new Map<number, string>(Object.entries(ValueType).map(([name, type]) => [type, name.toLowerCase()]));
   expect([parameters, results].map((types) => types.map((type) => names.get(type)).join(" ")).join(" -> ")).toBe(
     expected,
@@ -219,3 +220,23 @@ test("refuses more parameters than an engine takes", () => {
     "a function type with more than 1000 parameters cannot be compiled for wasm32, in function @f",
   );
 });
+
+test("refuses more locals than an engine takes", () => {
+  const code = "%v = load volatile [50001 x i32], ptr %x\nstore volatile [50001 x i32] %v, ptr %x";
+  expect(() => compiled(around(code), 0)).toThrow(
+    "code that needs more than 50000 locals cannot be compiled for wasm32, in function @f",
+  );
+});
+
+test("refuses a pointer that is wider than those of address space 0", () => {
+  expect(() => compiled(around("load ptr addrspace(2), ptr %x", 'target datalayout = "e-p:32:32-p2:64:64"\n'))).toThrow(
+    "a pointer of 64 bits, in address space 2, cannot be compiled for wasm32, in function @f",
+  );
+});
+
+test.each(["powerpc64-unknown-linux-gnu", "mips", "s390x-ibm-linux", "armeb-none-eabi", "aarch64_be-linux"])(
+  "refuses %s, although the module has no layout",
+  (triple) => {
+    expect(() => compiled(`target triple = "${triple}"`)).toThrow(`the big-endian '${triple}'`);
+  },
+);

@@ -146,3 +146,21 @@ test("memory can be measured and grown", () => {
   );
   expect(exports.f()).toBe(3);
 });
+
+test("a 64-bit address below zero is negative", () => {
+  const exports = load(
+    compiled(`${HEADER}
+      @cell = global i32 7
+      ${["@cell", "@from0", "%slot"]
+        .map(
+          (base, i) => `define i64 @from${i}() {
+            %slot = alloca i8
+            %below = getelementptr i8, ptr ${base}, i64 -9000000
+            %x = ptrtoint ptr %below to i64\n%y = ptrtoint ptr ${base} to i64\n%r = sub i64 %x, %y
+            ret i64 %r
+          }`,
+        )
+        .join("\n")}`),
+  );
+  expect([exports.from0(), exports.from1(), exports.from2()]).toEqual(new Array(3).fill(-9000000n));
+});

@@ -19,6 +19,8 @@ const distance = (a: string, b: string) => `sub (i32 ptrtoint (ptr @${a} to i32)
 test.each([
   ['target datalayout = "E-p:32:32"', /^a.ll:1:\d+: .*data layout 'E-p:32:32'/],
   ['target datalayout = "e-p:16:16"', /data layout 'e-p:16:16'/],
+  ['!wasm.custom_sections = !{!0}\n!0 = !{!"\\FF", !""}', /custom section cannot be named "\\FF"/],
+  ['!wasm.custom_sections = !{!0}\n!0 = !{!"wyrm.target", !""}', /custom section cannot be named "wyrm.target"/],
   ['module asm "nop"', /module-level assembly/],
   ["@i = ifunc void (), ptr @r\ndefine ptr @r() { ret ptr null }", /^a.ll:1:1: .*no ifunc, in @i$/],
   ["@a = alias i8, getelementptr (i8, ptr @f, i32 1)\ndefine void @f() { ret void }", /alias into a function, in @a$/],

@@ -155,3 +155,39 @@ test("so do functions that old C declares without a prototype", async () => {
     }`;
   expect((await run(moduleOf(text))).output).toBe("A\n");
 });
+
+test("an import that catches an inner call's exception gets that call's stack back", async () => {
+  const text = `declare void @again()\ndeclare void @fail(ptr)
+    define void @inner() { %slot = alloca i8\n call void @fail(ptr %slot)\n ret void }
+    define void @outer() { call void @again()\n ret void }`;
+  const slots = new Set<number>();
+  const imports = {
+    fail(slot: number) {
+      slots.add(slot);
+      throw new Error("mine");
+    },
+    again() {
+      for (let i = 0; i < 3; i++) expect(exports.inner).toThrow("mine");
+    },
+  };
+  const { exports } = await instantiate(moduleOf(text), { imports });
+  exports.outer!();
+  expect(slots.size).toBe(1);
+});
+
+test.each([
+  ["wasm32", "alloca i8, i32 -16"],
+  ["linux", "alloca i8, i64 4294967296"],
+  ["linux", "alloca i64, i64 -2"],
+] as const)("on %s, %s does not wrap around into the variables", async (target, allocation) => {
+  const text = `${headers[target]}@victim = global [64 x i8] zeroinitializer
+    define i32 @main() { %p = ${allocation}\n store volatile i8 1, ptr %p\n ret i32 0 }`;
+  expect(await run(moduleOf(text))).toMatchObject({ status: 139, trap: "stack overflow in @main" });
+});
+
+test("nor does a huge frame reach the heap", async () => {
+  const text = `declare ptr @malloc(i32)
+    define void @f() { %p = alloca [2000000000 x i8]\n store volatile i8 1, ptr %p\n ret void }
+    define i32 @main() { call ptr @malloc(i32 2400000000)\n call void @f()\n ret i32 0 }`;
+  expect(await run(moduleOf(text))).toMatchObject({ status: 139, trap: "stack overflow in @f" });
+});

@@ -4,21 +4,20 @@
  */
 import type { LowValue } from "../../../low/function.ts";
 import { CallFlag, Op } from "../../../low/opcodes.ts";
-import { ValueType, type WasmType } from "../../signatures.ts";
+import { isIntegerType, ValueType, type WasmType } from "../../signatures.ts";
 import { Kind, NONE, type Node } from "../graph.ts";
 import { Wasm } from "../opcodes.ts";
 import { reinterpret } from "./arithmetic.ts";
 import type { Selection } from "./selection.ts";
 
-const { I32, I64, F32 } = ValueType;
-const isInteger = (type: number): boolean => type === I32 || type === I64;
+const { I32, F32 } = ValueType;
 const isWord = (type: number): boolean => type === I32 || type === F32;
 
 function convert(s: Selection, node: Node, type: number): Node {
   if (node === NONE) return s.constant(type, 0);
   const from = s.graph.type[node]!;
   if (from === type) return node;
-  if (isInteger(from) && isInteger(type)) return s.resize(node, type);
+  if (isIntegerType(from) && isIntegerType(type)) return s.resize(node, type);
   if (isWord(from) === isWord(type)) return reinterpret(s, node, type);
   s.graph.add(Wasm.Unreachable, 0, Kind.Effect);
   return s.constant(type, 0);
@@ -58,5 +57,3 @@ export function selectCall(s: Selection, id: LowValue): Node {
   for (const operand of operands) graph.append(operand);
   return isTail || wanted === 0 ? call : convert(s, result === 0 ? NONE : call, wanted);
 }
-
-export const isTailCall = (op: number): boolean => op === Wasm.ReturnCall || op === Wasm.ReturnCallIndirect;

@@ -6,11 +6,12 @@ import { Op } from "../../../low/opcodes.ts";
 import { filled } from "../../../machine/arrays.ts";
 import { ValueType } from "../../signatures.ts";
 import { type Graph, Kind, NONE, type Node } from "../graph.ts";
+import { RED_ZONE, STACK_ALIGN } from "../linkage.ts";
 import { Wasm } from "../opcodes.ts";
 
-const STACK_ALIGN = 16;
-/** A larger frame always moves the stack pointer, from which a host tells a stack overflow from other traps. */
-const RED_ZONE = 4096;
+const { I32, I64 } = ValueType;
+/** A smaller frame that overflows the stack cannot reach past the addresses that are kept unused. */
+const MAX_UNCHECKED_SIZE = 65_536;
 const MAX_FRAME_SIZE = 2 ** 31 - 2 ** 25;
 
 export class Frame {
@@ -51,6 +52,10 @@ export class Frame {
     const pointer = this.stackPointer();
     if (this.size === 0 || align > STACK_ALIGN) this.entryPointer = pointer;
     if (this.size === 0) return;
+    if (this.size > MAX_UNCHECKED_SIZE) {
+      this.base = this.allocate(this.constant(this.size), align, pointer);
+      return;
+    }
     this.base = this.aligned(this.withConstant(Wasm.I32Sub, pointer, this.size), align);
     if (graph.restoresStack) this.setStackPointer(this.base);
   }
@@ -76,18 +81,26 @@ export class Frame {
     return this.entryPointer === NONE ? this.withConstant(Wasm.I32Add, this.base, this.size) : this.entryPointer;
   }
 
-  /** Takes `size` bytes, a multiple of 16, and gives their address. */
-  allocate(size: Node, align: number): Node {
-    const address = this.aligned(
-      this.graph.add(Wasm.I32Sub, ValueType.I32, Kind.Pure, this.stackPointer(), size),
-      align,
-    );
+  /**
+   * Takes `size` bytes, a multiple of 16 in an `i32` or `i64`, and gives their address. A size that would wrap around to
+   * other memory uses up the stack and traps, by a load from address -1 in place of one from 0.
+   */
+  allocate(size: Node, align: number, pointer = this.stackPointer()): Node {
+    const { graph } = this;
+    const pure = (op: number, a: Node, b = NONE): Node => graph.add(op, I32, Kind.Pure, a, b);
+    const isWide = graph.type[size] === I64;
+    const room = isWide ? graph.add(Wasm.I64ExtendI32U, I64, Kind.Pure, pointer) : pointer;
+    const overflows = pure(isWide ? Wasm.I64GtU : Wasm.I32GtU, size, room);
+    const lowered = this.aligned(pure(Wasm.I32Sub, pointer, isWide ? pure(Wasm.I32WrapI64, size) : size), align);
+    const address = pure(Wasm.Select, this.constant(0), lowered);
+    graph.append(overflows);
     this.setStackPointer(address);
+    graph.add(Wasm.I32Load8S, I32, Kind.Effect, pure(Wasm.I32Sub, this.constant(0), overflows), NONE, 0, NONE);
     return address;
   }
 
   stackPointer(): Node {
-    return this.graph.add(Wasm.GlobalGet, ValueType.I32, Kind.Reads);
+    return this.graph.add(Wasm.GlobalGet, I32, Kind.Reads);
   }
 
   setStackPointer(address: Node): Node {
@@ -99,8 +112,10 @@ export class Frame {
   }
 
   private withConstant(op: number, x: Node, value: number): Node {
-    const { graph } = this;
-    const constant = graph.add(Wasm.I32Const, ValueType.I32, Kind.Floating, NONE, NONE, value);
-    return graph.add(op, ValueType.I32, Kind.Pure, x, constant);
+    return this.graph.add(op, I32, Kind.Pure, x, this.constant(value));
+  }
+
+  private constant(value: number): Node {
+    return this.graph.add(Wasm.I32Const, I32, Kind.Floating, NONE, NONE, value);
   }
 }

@@ -81,7 +81,7 @@ export const memoryRules: Record<number, Rule> = {
   [Op.MemoryFill]: bulk(Wasm.MemoryFill),
   [Op.MemorySize]: (s) => s.graph.add(Wasm.MemorySize, I32, Kind.Reads),
   [Op.MemoryGrow]: (s, id) => s.graph.add(Wasm.MemoryGrow, I32, Kind.Effect, s.value(s.low.a[id]!)),
-  [Op.StackAllocate]: (s, id) => asPointer(s, id, s.frame.allocate(s.word(s.low.a[id]!), s.low.imm[id]!)),
+  [Op.StackAllocate]: (s, id) => asPointer(s, id, s.frame.allocate(s.value(s.low.a[id]!), s.low.imm[id]!)),
   [Op.StackSave]: (s, id) => asPointer(s, id, s.frame.stackPointer()),
   [Op.StackRestore]: (s, id) => s.frame.setStackPointer(s.word(s.low.a[id]!)),
 };

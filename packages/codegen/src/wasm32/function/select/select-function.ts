@@ -4,9 +4,9 @@ import { Op, Trait, traits } from "../../../low/opcodes.ts";
 import { bitsOf, Ty } from "../../../low/types.ts";
 import { valueTypeOf } from "../../signatures.ts";
 import { Kind, NONE } from "../graph.ts";
-import { Wasm } from "../opcodes.ts";
+import { isTailCall, Wasm } from "../opcodes.ts";
 import { arithmeticRules } from "./arithmetic.ts";
-import { isTailCall, selectCall } from "./calls.ts";
+import { selectCall } from "./calls.ts";
 import { memoryRules } from "./memory.ts";
 import type { Rule, Selection } from "./selection.ts";
 

@@ -58,14 +58,21 @@ export class Selection {
       case Op.ThreadLocal:
       case Op.Slot:
         // One block shares the sum, but it is too cheap to keep in a local beyond that.
-        if (nodes[id]! < this.blockStart) nodes[id] = this.resize(this.fixedAddress(id), valueTypeOf(low.type[id]!));
+        if (nodes[id]! < this.blockStart) nodes[id] = this.fixedPointer(id);
     }
     return nodes[id]!;
   }
 
-  private fixedAddress(id: LowValue): Node {
+  private fixedPointer(id: LowValue): Node {
+    const type = valueTypeOf(this.low.type[id]!);
+    const offset = this.low.imm[id]!;
+    if (type === I32 || offset >= 0) return this.resize(this.fixedAddress(id, offset), type);
+    // The sum may be below zero, which 32 bits would not show.
+    return this.pure(Wasm.I64Add, I64, this.resize(this.fixedAddress(id, 0), I64), this.constant(I64, offset));
+  }
+
+  private fixedAddress(id: LowValue, offset: number): Node {
     const { low, graph, frame } = this;
-    const offset = low.imm[id]!;
     const index = low.imm2[id]!;
     if (low.op[id] === Op.Slot) return this.plus(frame.base, frame.offsetOf(index) + offset);
     if (this.isData(index)) return graph.add(Wasm.DataAddress, I32, Kind.Floating, NONE, NONE, offset, index);

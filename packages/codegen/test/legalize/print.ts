@@ -1,7 +1,7 @@
-/** Low IR as text, for tests and debugging. Floating values are shown where they are used. */
-import type { LowFunction, LowValue } from "./function.ts";
-import { FloatCondition, IntCondition, Op, operandCounts, Trait, traits } from "./opcodes.ts";
-import { Ty } from "./types.ts";
+/** Low IR as text. Floating values are shown where they are used. */
+import type { LowFunction, LowValue } from "../../src/low/function.ts";
+import { FloatCondition, IntCondition, Op, operandCounts, Trait, traits } from "../../src/low/opcodes.ts";
+import { Ty } from "../../src/low/types.ts";
 
 function nameIn(table: Readonly<Record<string, number>>, value: number): string {
   return Object.keys(table).find((name) => table[name] === value)!;
