@@ -16,7 +16,8 @@ const binOf = (folder: string, name: string): string => quoted(join(root, folder
 const programs = {
   wyrm: `exec ${quoted(...wyrmCommand())} "$@"`,
   clang: 'exec clang-22 "$@"',
-  tsx: `exec ${binOf(".", "tsx")} "$@"`,
+  // tsx needs seconds to load the libraries' sources, so it gets their fresh builds.
+  tsx: `[ "$1" = --conditions=@wyrm/source ] && shift; exec ${binOf(".", "tsx")} "$@"`,
   esbuild: `exec ${binOf("tools/manual", "esbuild")} "$@"`,
   pnpm: `[ "$*" = install ] && exit; cd ${quoted(root)} && exec ${binOf(".cache/pnpm", "pnpm")} "$@"`,
   turbo: `case $2 in build | bundle) exit ;; esac; cd ${quoted(root)} && exec ${binOf(".", "turbo")} "$@"`,
