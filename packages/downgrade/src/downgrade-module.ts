@@ -3,6 +3,7 @@ import { CURRENT_RELEASE, checkTarget, placed } from "@wyrm/ir-core/internal";
 import { DowngradeRun } from "./downgrade-run.ts";
 import { keepEndlessLoops } from "./instructions/progress.ts";
 import { downgradeLayout } from "./layout/index.ts";
+import { warnOfBackEnd } from "./module/back-ends.ts";
 import { downgradeModuleFlags } from "./module/module-flags.ts";
 import { writeNvvmAnnotations } from "./module/nvvm-annotations.ts";
 import { typePointers } from "./pointers/index.ts";
@@ -21,6 +22,7 @@ const stages: readonly ((run: DowngradeRun) => void)[] = [
   // These two read attributes in their current form.
   downgradeLayout,
   keepEndlessLoops,
+  warnOfBackEnd,
   downgradeModuleFlags,
   writeNvvmAnnotations,
   walkModule,

@@ -1,12 +1,12 @@
 import { type GlobalValue, IrError, type Module, type Release } from "@wyrm/ir-core";
-import { quoteName, targetOf } from "@wyrm/ir-core/internal";
-import type { Downgrade, DowngradeListener, Rule } from "./rule.ts";
+import { quoteName, type Target, targetOf } from "@wyrm/ir-core/internal";
+import type { DowngradeListener, Rule } from "./rule.ts";
 
-/** A `Downgrade` that knows what it is working on, so that a rule need not be told where it is. */
-export class DowngradeRun implements Downgrade {
+/** One downgrade of one module. It knows what it is working on, so that a rule need not be told where it is. */
+export class DowngradeRun {
   readonly module: Module;
   readonly release: Release;
-  readonly target: ReturnType<typeof targetOf>;
+  readonly target: Target;
   /** The global and the position at hand. */
   global: GlobalValue | null = null;
   offset = -1;
@@ -19,6 +19,7 @@ export class DowngradeRun implements Downgrade {
     this.listener = listener;
   }
 
+  /** Whether the target is older than the rule's release. */
   needs(rule: Rule): boolean {
     return this.release < rule.release;
   }
@@ -27,10 +28,12 @@ export class DowngradeRun implements Downgrade {
     this.listener.applied?.(rule, sourceOffset);
   }
 
+  /** `what` is a short noun phrase. The user is warned if it `matters`. */
   dropped(rule: Rule, what: string, matters = false, sourceOffset = this.offset): void {
     this.listener.dropped?.(rule, what, matters, sourceOffset);
   }
 
+  /** `what` is a noun phrase, such as "the type bfloat in @f". */
   refuse(rule: Rule, what: string, sourceOffset: number): never {
     const problem = `LLVM ${this.release} cannot express ${what}; the first release that can is LLVM ${rule.release}`;
     throw new IrError("unsupported", this.module.origin.locate(sourceOffset), problem);

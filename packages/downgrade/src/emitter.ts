@@ -1,3 +1,4 @@
+import { isWellDefined } from "@wyrm/analyses";
 import {
   type BasicBlock,
   Builder,
@@ -12,7 +13,7 @@ import {
   undefOf,
   type Value,
 } from "@wyrm/ir-core";
-import { rawInstruction, shapedLike, uniform } from "@wyrm/ir-core/internal";
+import { partsOf, rawInstruction, shapedLike, uniform } from "@wyrm/ir-core/internal";
 import type { DowngradeRun } from "./downgrade-run.ts";
 
 /** Fills the one block of a loop, but for its branch. It gives the condition for leaving, and the result if any. */
@@ -51,9 +52,11 @@ export class Emitter extends Builder {
     return super.insert(instruction, options);
   }
 
-  /** Removes the original, whose users get `result`. */
-  replaceWith(result: Value | null): void {
+  /** Removes the original, whose users get `value`. */
+  replaceWith(value: Value | null): void {
     const { original } = this;
+    // In unreachable code, a call may be its own argument.
+    const result = value === original ? undefOf(value.type) : value;
     if (result !== null) {
       // Some of the users have been visited already.
       original.replaceAllUsesWith(isConstant(result) ? this.oldConstant(result) : result);
@@ -69,6 +72,7 @@ export class Emitter extends Builder {
 
   /** Makes the loops of a function and gives their blocks. The last goes first, so no instruction moves twice. */
   finishFunction(): BasicBlock[] {
+    if (this.pendingLoops.length > 0) keepInEntry(this.pendingLoops[0]![0]);
     const loops = this.pendingLoops.splice(0).reverse();
     return loops.map(([instruction, body]) => {
       const entry = instruction.parent!;
@@ -96,9 +100,26 @@ export class Emitter extends Builder {
 
   /** The same value, of which no optimiser knows anything. */
   launder(value: Value): Value {
-    const slot = this.slotFor(value.type);
-    this.store(value, slot, { isVolatile: true });
-    return this.load(slot, { type: value.type, isVolatile: true });
+    const { type } = value;
+    if (!hasSpareBits(type)) {
+      const slot = this.slotFor(type);
+      this.store(value, slot, { isVolatile: true });
+      return this.load(slot, { type, isVolatile: true });
+    }
+    // A store of `undef` may leave the slot as it was, and a load of an `i1` trusts the spare bits to be zero.
+    if (type.kind !== "struct" && type.kind !== "array") {
+      return this.trunc(this.launder(this.zext(value, this.integersLike(type, Math.ceil(bitsOf(type) / 8) * 8))), type);
+    }
+    const count = type.kind === "struct" ? type.fields.length : type.length;
+    return this.struct(
+      type,
+      range(count).map((i) => this.launder(this.extractValue(value, i))),
+    );
+  }
+
+  /** The value, such that each read of it sees the same. */
+  steady(value: Value): Value {
+    return isWellDefined(value) ? value : this.freeze(value);
   }
 
   /** An integer constant, in every lane if the type is a vector. */
@@ -132,6 +153,24 @@ export class Emitter extends Builder {
   struct(type: Type, fields: readonly Value[]): Value {
     return fields.reduce<Value>((struct, field, i) => this.insertValue(struct, field, i), undefOf(type));
   }
+}
+
+/** Before the entry block is split at `cut`, moves up the stack slots and what else must stay in it. */
+function keepInEntry(cut: Instruction): void {
+  if (cut.parent !== cut.function!.entry) return;
+  for (let at = cut.next; at !== null; ) {
+    const { next }: Instruction = at;
+    const stays =
+      at.opcode === "alloca"
+        ? at.count.kind === "int" && !at.isInAlloca
+        : at.opcode === "call" && at.calledFunction?.name === "llvm.localescape";
+    if (stays) at.insertBefore(cut);
+    at = next;
+  }
+}
+
+function hasSpareBits(type: Type): boolean {
+  return type.kind === "integer" ? type.bits % 8 !== 0 : partsOf(type).some(hasSpareBits);
 }
 
 /** The width of a number, or of each in a vector. */

@@ -1,6 +1,7 @@
 import type { Release } from "@wyrm/ir-core";
 import { OLDEST_TARGET } from "@wyrm/ir-core/internal";
-import type { Downgrade, Rule } from "./rule.ts";
+import type { DowngradeRun } from "./downgrade-run.ts";
+import type { Rule } from "./rule.ts";
 
 /** Names that are all treated alike, though they came with different releases. */
 export interface Family extends Pick<Rule, "outcome" | "action"> {
@@ -28,9 +29,9 @@ export class RuleFamily {
   }
 
   /** The rule that applies to a name, or null if the target has the name or it is not of this family. */
-  neededFor(name: string, downgrade: Downgrade): Rule | null {
+  neededFor(name: string, run: DowngradeRun): Rule | null {
     const rule = this.index().get(name);
-    return rule !== undefined && downgrade.needs(rule) ? rule : null;
+    return rule !== undefined && run.needs(rule) ? rule : null;
   }
 
   private index(): Map<string, Rule> {
@@ -38,7 +39,9 @@ export class RuleFamily {
     const { id, noun, outcome, action, names, list = quoted } = this.family;
     const byRelease = new Map<Release, string[]>();
     for (const [name, release] of names()) {
-      if (release > OLDEST_TARGET) byRelease.set(release, [...(byRelease.get(release) ?? []), name]);
+      if (release <= OLDEST_TARGET) continue;
+      if (!byRelease.has(release)) byRelease.set(release, []);
+      byRelease.get(release)!.push(name);
     }
     this.byName = new Map();
     for (const [release, added] of byRelease) {

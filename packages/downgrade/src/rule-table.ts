@@ -11,11 +11,13 @@ import { attachmentRules } from "./instructions/attachments.ts";
 import { callRules } from "./instructions/calls.ts";
 import { flagRules } from "./instructions/flags.ts";
 import { endlessLoops } from "./instructions/progress.ts";
+import { logicalSelects } from "./instructions/selects.ts";
 import { unaryRules } from "./instructions/unary.ts";
 import { gaps } from "./intrinsics/gaps.ts";
 import { intrinsicRules } from "./intrinsics/rules.ts";
 import { signatureChanges } from "./intrinsics/signatures.ts";
 import { layoutRules } from "./layout/index.ts";
+import { backEndRules } from "./module/back-ends.ts";
 import { globalRules } from "./module/globals.ts";
 import { moduleFlagRules } from "./module/module-flags.ts";
 import { nvvmAnnotations } from "./module/nvvm-annotations.ts";
@@ -27,13 +29,14 @@ import { typeRules } from "./types.ts";
 function allRules(): Rule[] {
   const tables = [
     ...[typeRules, constantRules, unaryRules, flagRules, atomicRules, callRules, attachmentRules],
-    ...[attributeRules, processorRules, globalRules, moduleFlagRules, intrinsicRules],
+    ...[attributeRules, processorRules, globalRules, moduleFlagRules, intrinsicRules, backEndRules],
   ];
   const debugTables = [recordRules, { operationRules, fieldRules }, shapeRules, valueRules];
   return [
     ...pointerRules,
     ...layoutRules,
     endlessLoops,
+    logicalSelects,
     nvvmAnnotations,
     ...tables.flatMap(rulesOf),
     ...[...signatureChanges, ...gaps].map(({ rule }) => rule),

@@ -1,4 +1,4 @@
-import type { Module, Release } from "@wyrm/ir-core";
+import type { Release } from "@wyrm/ir-core";
 
 /** One change that LLVM made, and what a downgrade to a release before it does about it. */
 export interface Rule {
@@ -20,22 +20,4 @@ export interface DowngradeListener {
   applied?(rule: Rule, sourceOffset: number): void;
   /** Something was lost. `what` is a short noun phrase. The user should be warned if it `matters`. */
   dropped?(rule: Rule, what: string, matters: boolean, sourceOffset: number): void;
-}
-
-/** One downgrade of one module, as each stage sees it. A `sourceOffset` is that of the thing concerned, or -1. */
-export interface Downgrade {
-  readonly module: Module;
-  /** The target. */
-  readonly release: Release;
-  /** Whether the target is older than the rule's release. */
-  needs(rule: Rule): boolean;
-  /** Tells the listener that a rule changed something. */
-  applied(rule: Rule, sourceOffset: number): void;
-  /** Tells the listener that something was lost. `what` is a short noun phrase. The user is warned if it `matters`. */
-  dropped(rule: Rule, what: string, matters: boolean, sourceOffset: number): void;
-  /**
-   * Throws an "unsupported" `IrError` that names the construct and the rule's release as the first that has it.
-   * `what` is a noun phrase, such as "the type bfloat in @f".
-   */
-  refuse(rule: Rule, what: string, sourceOffset: number): never;
 }

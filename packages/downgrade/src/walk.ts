@@ -15,6 +15,7 @@ import { downgradeCompareExchange, expandAtomicAccess, expandAtomicUpdate } from
 import { AttachmentDowngrader } from "./instructions/attachments.ts";
 import { downgradeCall } from "./instructions/calls.ts";
 import { keptFlagBits } from "./instructions/flags.ts";
+import { SelectGuard } from "./instructions/selects.ts";
 import { expandUnary } from "./instructions/unary.ts";
 import { IntrinsicDowngrader } from "./intrinsics/intrinsic-downgrader.ts";
 import { type Downgraders, downgradeGlobal } from "./module/globals.ts";
@@ -33,6 +34,7 @@ class Walk implements Downgraders {
   private readonly attachments: AttachmentDowngrader;
   private readonly intrinsics: IntrinsicDowngrader;
   private readonly records: RecordDowngrader;
+  private readonly selects: SelectGuard;
   private analyses = new AnalysisCache();
 
   constructor(run: DowngradeRun) {
@@ -43,6 +45,7 @@ class Walk implements Downgraders {
     this.emitter = new Emitter(run, this.constant);
     this.attachments = new AttachmentDowngrader(run);
     this.intrinsics = new IntrinsicDowngrader(this.emitter);
+    this.selects = new SelectGuard(this.emitter);
     this.records = new RecordDowngrader(run, this.constant);
   }
 
@@ -119,6 +122,8 @@ class Walk implements Downgraders {
         return false;
       case "atomicrmw":
         return expandAtomicUpdate(emitter, instruction);
+      case "select":
+        return this.selects.guard(instruction);
       case "fneg":
       case "freeze":
         return expandUnary(emitter, instruction);

@@ -35,7 +35,7 @@ export interface Origin {
   readonly producer: string;
   /** Turns a `sourceOffset` into a position. Offset -1 gives the file alone, and a module built in memory null. */
   readonly locate: (sourceOffset: number) => Place | null;
-  /** The offsets of what has no object to hold one: `datalayout`, and `!name` for named metadata. */
+  /** The offsets of what has no object to hold one: `triple`, `datalayout`, and `!name` for named metadata. */
   readonly declarationOffsets: ReadonlyMap<string, number>;
   /** One for each spelling. */
   readonly clues: readonly Clue[];

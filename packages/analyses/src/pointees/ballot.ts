@@ -8,7 +8,7 @@ import type { Shape, Slots } from "./slots.ts";
 /** How many levels of first members are looked at. */
 export const DEEPEST_MEMBER = 12;
 
-export class Candidate {
+class Candidate {
   readonly shape: Shape;
   readonly inner: number;
   /** Votes that name this very shape: by the slot's own uses, by where it flows to, and by where it comes from. */

@@ -1,18 +1,19 @@
 /** `memory(...)` for targets that tell fewer kinds of memory apart, or none. What is said only ever gets weaker. */
 import { type AttributeLike, type MemoryLocation, memoryAccessOf, memoryAttribute } from "@wyrm/ir-core";
 import { memoryAccesses } from "@wyrm/ir-core/internal";
-import type { Downgrade, Rule } from "../rule.ts";
+import type { DowngradeRun } from "../downgrade-run.ts";
+import type { Rule } from "../rule.ts";
 import { attributeRules } from "./rules.ts";
 
 /** The rule that changes the attribute, with what replaces it; null if the target has it as it is. */
-export function oldMemory(downgrade: Downgrade, value: bigint): [Rule, AttributeLike[]] | null {
+export function oldMemory(run: DowngradeRun, value: bigint): [Rule, AttributeLike[]] | null {
   // One bit for reading and one for writing.
   const at = (location: MemoryLocation): number => memoryAccesses.indexOf(memoryAccessOf(value, location));
   const onTarget = [at("target_mem0"), at("target_mem1")].filter((access) => access !== at("other"));
   const hidden = onTarget.reduce((all, access) => all | access, at("inaccessiblemem"));
-  const mergesErrno = downgrade.needs(attributeRules.errno) && at("errnomem") !== at("other");
+  const mergesErrno = run.needs(attributeRules.errno) && at("errnomem") !== at("other");
   const other = at("other") | (mergesErrno ? at("errnomem") : 0);
-  if (downgrade.needs(attributeRules.memory)) return [attributeRules.memory, oldKeywords(at("argmem"), hidden, other)];
+  if (run.needs(attributeRules.memory)) return [attributeRules.memory, oldKeywords(at("argmem"), hidden, other)];
   if (!mergesErrno && onTarget.length === 0) return null;
   const merged = memoryAttribute(memoryAccesses[other]!, {
     argmem: memoryAccessOf(value, "argmem"),

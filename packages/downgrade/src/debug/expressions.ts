@@ -1,7 +1,8 @@
 /** The operations of a `DIExpression` that a target lacks. */
 import { type DIExpression, dwarf } from "@wyrm/ir-core";
 import { dwarfArgumentCountOf, enumerations, eras } from "@wyrm/ir-core/internal";
-import type { Downgrade, Rule } from "../rule.ts";
+import type { DowngradeRun } from "../downgrade-run.ts";
+import type { Rule } from "../rule.ts";
 import { RuleFamily } from "../rule-family.ts";
 
 /** The operations that name a register count as one. */
@@ -23,7 +24,7 @@ export const operationRules = new RuleFamily({
 type Elements = DIExpression["elements"];
 
 /** Each operation with its arguments. */
-export function operationsOf({ elements }: DIExpression): Elements[] {
+function operationsOf({ elements }: DIExpression): Elements[] {
   const operations: Elements[] = [];
   for (let at = 0; at < elements.length; at += operations.at(-1)!.length) {
     operations.push(elements.slice(at, at + 1 + (dwarfArgumentCountOf(elements[at]!) ?? 0)));
@@ -32,12 +33,9 @@ export function operationsOf({ elements }: DIExpression): Elements[] {
 }
 
 /** The rule for the first operation that the target lacks, or null. */
-export function ruleAgainst(downgrade: Downgrade, expression: DIExpression): Rule | null {
+export function ruleAgainst(run: DowngradeRun, expression: DIExpression): Rule | null {
   for (const [operation] of operationsOf(expression)) {
-    const rule = operationRules.neededFor(
-      familyName(enumerations.operation.nameOf(Number(operation)) ?? ""),
-      downgrade,
-    );
+    const rule = operationRules.neededFor(familyName(enumerations.operation.nameOf(Number(operation)) ?? ""), run);
     if (rule !== null) return rule;
   }
   return null;

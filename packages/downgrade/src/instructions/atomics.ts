@@ -134,11 +134,12 @@ const updates: Partial<Record<AtomicOperation, (x: Emitter, old: Value, value: V
 /** The first guess is zero, which saves a load that would race: a failed `cmpxchg` gives what is there. */
 function retry(x: Emitter, update: AtomicUpdateInstruction): false {
   x.before(update).replaceWithLoop((entry) => {
-    const { type, pointer, ordering, align, isVolatile, syncScope } = update;
+    const { type, operation, pointer, ordering, align, isVolatile, syncScope } = update;
     const held = type.kind === "pointer" ? type : integerFor(x, type);
     const guess = x.phi(held, [[zeroOf(held), entry]]);
     const old = reinterpret(x, guess, type);
-    const next = reinterpret(x, updates[update.operation]!(x, old, update.value), held);
+    const value = operation === "udec_wrap" || operation === "usub_cond" ? x.steady(update.value) : update.value;
+    const next = reinterpret(x, updates[operation]!(x, old, value), held);
     const pair = x.cmpxchg(pointer, guess, next, { ordering, align, isVolatile, syncScope });
     guess.addIncoming(x.extractValue(pair, 0), x.block);
     return { isDone: x.extractValue(pair, 1), result: old };

@@ -1,5 +1,5 @@
 /** Calls of an intrinsic that a release has, but whose types it refuses or its code generator cannot handle. */
-import type { AnyCallInstruction, Release } from "@wyrm/ir-core";
+import { type AnyCallInstruction, type Release, scalarTypeOf } from "@wyrm/ir-core";
 import type { DowngradeRun } from "../downgrade-run.ts";
 import { bitsOf } from "../emitter.ts";
 import type { Rule } from "../rule.ts";
@@ -44,6 +44,14 @@ export const gaps: readonly Gap[] = [
     onX86,
   ),
   gap("compiled-maximumnum", 22, "Right x86 code for `maximumnum` and `minimumnum`", "maximumnum minimumnum", onX86),
+  gap("compiled-type-tests", 21, "Code for `public.type.test`", "public.type.test", always),
+  gap(
+    "compiled-half-rounding",
+    21,
+    "Code for `lrint`, `lround` and their kin of a `half`",
+    "lrint llrint lround llround",
+    ({ operands, type }) => scalarTypeOf(operands[0]!.type) === type.context.half,
+  ),
   gap("compiled-expectations", 20, "Code for `expect.with.probability`", "expect.with.probability", always),
   gap("compiled-canonicalize", 20, "x86 code for `canonicalize`", "canonicalize", onX86),
   gap("vector-lround", 20, "`lround` and `llround` of vectors", "lround llround", takesVector),

@@ -3,6 +3,7 @@ import {
   type AnyCallInstruction,
   AttributeList,
   AttributeSet,
+  type Instruction,
   type IrFunction,
   type Type,
   type Value,
@@ -13,6 +14,7 @@ import type { DowngradeRun } from "../downgrade-run.ts";
 import type { Emitter } from "../emitter.ts";
 import type { Rule } from "../rule.ts";
 import { type Gap, gaps } from "./gaps.ts";
+import { freezeRereads } from "./rereads.ts";
 import { expansions, intrinsicRules as rules } from "./rules.ts";
 import { formerNames, type OldCall, type Restatement, type SignatureChange, signatureChanges } from "./signatures.ts";
 
@@ -83,11 +85,18 @@ export class IntrinsicDowngrader {
   private expand(call: AnyCallInstruction, name: string, rule: Rule): boolean {
     const expansion = expansions[name];
     if (expansion === undefined || call.opcode !== "call") return false;
-    // Each use of `undef` may see another value, and an expansion uses an argument many times.
+    // Zero will do for `undef`, and needs no `freeze`.
     const values = call.arguments.map((value) => (value.kind === "undef" ? zeroOf(value.type) : value));
-    const outcome = expansion(this.emitter.before(call), call, ...values);
+    const { emitter } = this;
+    const { previous } = call;
+    const outcome = expansion(emitter.before(call), call, ...values);
     if (outcome === "impossible") return false;
-    if (outcome !== "looped") this.emitter.replaceWith(outcome === "done" ? null : outcome);
+    if (outcome !== "looped") {
+      const built: Instruction[] = [];
+      for (let at = previous?.next ?? call.parent!.first!; at !== call; at = at.next!) built.push(at);
+      freezeRereads(emitter, name, values, built);
+      emitter.replaceWith(outcome === "done" ? null : outcome);
+    }
     if (rule.outcome === "dropped") this.run.dropped(rule, `a call of llvm.${name}`);
     else this.run.applied(rule);
     return true;
@@ -142,7 +151,7 @@ export class IntrinsicDowngrader {
 
 function makePlan(run: DowngradeRun, fn: IrFunction): Plan | null {
   const intrinsic = findIntrinsic(fn.name);
-  if (intrinsic === null) return planForMmx(run, fn);
+  if (intrinsic === null) return planForMmx(run, fn) ?? planForAmdgpu(run, fn);
   const name = intrinsic.name.slice("llvm.".length);
   const concerns = ({ rule, names }: Gap | SignatureChange): boolean => run.needs(rule) && names.includes(name);
   const plan: Plan = {
@@ -171,8 +180,19 @@ function planForMmx(run: DowngradeRun, { name, valueType }: IrFunction): Plan | 
     for (const holder of holders) holder.mapValues((value) => (value === call ? cast : value));
     return { values, result: context.x86_mmx };
   };
-  const change = { rule: rules.mmx, names: [], restate };
-  return { name: name.slice("llvm.".length), overloads: [], lacked: null, gaps: [], change, isKept: false };
+  return targetPlan(name.slice("llvm.".length), rules.mmx, restate);
+}
+
+/** With a suffix, an older release takes these for ordinary functions. */
+function planForAmdgpu(run: DowngradeRun, { name, valueType }: IrFunction): Plan | null {
+  const base = /^llvm\.(amdgcn\.(mul\.[iu]24|(read|readfirst|write)lane|permlane(x?16|64)))(\.\w+)?$/.exec(name)?.[1];
+  const rule = base?.includes(".mul.") ? rules.wideProducts : rules.laneMoves;
+  if (base === undefined || /\.(var|swap)$/.test(name) || !run.needs(rule)) return null;
+  return targetPlan(base, rule, () => (valueType.result === valueType.context.i32 ? {} : "impossible"));
+}
+
+function targetPlan(name: string, rule: Rule, restate: Restatement): Plan {
+  return { name, overloads: [], lacked: null, gaps: [], change: { rule, names: [], restate }, isKept: false };
 }
 
 /** The attributes for the new arguments. Each that is an old argument, moved by at most one place, keeps its own. */

@@ -59,10 +59,12 @@ function padsOf(fn: IrFunction): Map<BasicBlock, Value | null> {
 }
 
 /** The type in which the C library computes for a format, and the suffix of its functions. */
-function libraryFormat({ run }: Emitter, type: Type): [Type, string] {
-  const { context, format } = type as FloatType;
-  if (format === "half" || format === "float") return [context.float, "f"];
-  if (format === "bfloat" || format === "double") return [context.double, ""];
+function libraryFormat({ run }: Emitter, name: string, type: Type): [Type, string] {
+  const { context, format, bits } = type as FloatType;
+  // Microsoft's library has these for `float` only in its headers.
+  const lacksFloat = run.target.isMsvc && (/^i\d86$/.test(run.target.architecture) || /^(ld|fr)exp$/.test(name));
+  if ((format === "half" || format === "float") && !lacksFloat) return [context.float, "f"];
+  if (bits <= 64) return [context.double, ""];
   const hasOtherLongDouble = run.target.family === "x86" || /^(powerpc|ppc|$)/.test(run.target.architecture);
   return [type, format === "fp128" && hasOtherLongDouble ? "f128" : "l"];
 }
@@ -74,7 +76,7 @@ function cIntOf({ module }: Emitter): Type {
 /** `others` are passed as they are, after the floating-point operands. */
 function callMaths(x: Emitter, name: string, operands: Value[], others: Value[] = []): Value {
   const { type } = operands[0]!;
-  const [wide, suffix] = libraryFormat(x, type);
+  const [wide, suffix] = libraryFormat(x, name, type);
   const values = [...operands.map((value) => (wide === type ? value : x.fpext(value, wide))), ...others];
   const effects = memoryAttribute("none", others[0]?.type.kind === "pointer" ? { argmem: "write" } : {});
   const attributes = new AttributeList(
@@ -82,7 +84,8 @@ function callMaths(x: Emitter, name: string, operands: Value[], others: Value[] 
     AttributeSet.empty,
     values.map((value) => AttributeSet.of(value.type.kind === "integer" ? ["signext"] : [])),
   );
-  const result = callLibrary(x, name + suffix, wide, values, attributes);
+  const prefix = name === "exp10" && x.module.targetTriple.includes("-apple-") ? "__" : "";
+  const result = callLibrary(x, prefix + name + suffix, wide, values, attributes);
   return wide === type ? result : x.fptrunc(result, type);
 }
 

@@ -66,10 +66,14 @@ export const memoryExpansions: Expansions = {
   "memcpy.inline": copyInline,
   "memset.inline": (x, call, destination, { type }) =>
     forEachElement(x, type, [destination], (to) => void x.store(call.operands[1]!, to, BYTE_BY_BYTE)),
-  "experimental.memset.pattern": (x, call, destination, { type }, _count, isVolatile) =>
-    forEachElement(x, type, [destination], (to) => {
+  "experimental.memset.pattern": (x, call, destination, { type }, _count, isVolatile) => {
+    // The layout is the older one by now, in which such an integer may take less room than it did.
+    if (type.kind === "integer" && type.bits > 128 && x.module.dataLayout.allocSize(type) % 16 !== 0)
+      return "impossible";
+    return forEachElement(x, type, [destination], (to) => {
       x.store(call.operands[1]!, to, { align: 1, isVolatile: immediate(isVolatile) !== 0 });
-    }),
+    });
+  },
   "masked.expandload": fixed((x, { type }, pointer, mask, rest) => {
     if (!isOnStackSide(x, pointer)) return "impossible";
     const element = scalarTypeOf(type);

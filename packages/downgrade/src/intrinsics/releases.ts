@@ -28,7 +28,7 @@ export const newIntrinsics = {
     vp.ashr vp.lshr vp.mul vp.or vp.sdiv vp.shl vp.srem vp.sub vp.udiv vp.urem vp.xor vscale`,
   12: `abs coro.async.context.alloc coro.async.context.dealloc coro.async.resume coro.end.async coro.id.async
     coro.prepare.async coro.suspend.async experimental.noalias.scope.decl fptosi.sat fptoui.sat get.active.lane.mask
-    pseudoprobe smax smin sshl.sat start.loop.iterations ubsantrap umax umin ushl.sat vector.reduce.add
+    smax smin sshl.sat start.loop.iterations ubsantrap umax umin ushl.sat vector.reduce.add
     vector.reduce.and vector.reduce.fadd vector.reduce.fmax vector.reduce.fmin vector.reduce.fmul vector.reduce.mul
     vector.reduce.or vector.reduce.smax vector.reduce.smin vector.reduce.umax vector.reduce.umin vector.reduce.xor`,
   13: `arithmetic.fence coro.async.size.replace experimental.gc.get.pointer.base experimental.gc.get.pointer.offset
@@ -40,8 +40,8 @@ export const newIntrinsics = {
     vp.reduce.fmax vp.reduce.fmin vp.reduce.fmul vp.reduce.mul vp.reduce.or vp.reduce.smax vp.reduce.smin
     vp.reduce.umax vp.reduce.umin vp.reduce.xor vp.select`,
   15: `experimental.vp.strided.load experimental.vp.strided.store fptrunc.round is.fpclass memset.inline
-    public.type.test vector.extract vector.insert vp.fcmp vp.fma vp.fneg vp.fpext vp.fptosi vp.fptoui vp.fptrunc
-    vp.icmp vp.inttoptr vp.ptrtoint vp.sext vp.sitofp vp.trunc vp.uitofp vp.zext`,
+    pseudoprobe public.type.test vector.extract vector.insert vp.fcmp vp.fma vp.fneg vp.fpext vp.fptosi vp.fptoui
+    vp.fptrunc vp.icmp vp.inttoptr vp.ptrtoint vp.sext vp.sitofp vp.trunc vp.uitofp vp.zext`,
   16: `dbg.assign get.rounding threadlocal.address vp.abs vp.bitreverse vp.bswap vp.ceil vp.copysign vp.ctlz vp.ctpop
     vp.cttz vp.fabs vp.floor vp.fmuladd vp.fshl vp.fshr vp.maxnum vp.minnum vp.nearbyint vp.rint vp.round
     vp.roundeven vp.roundtozero vp.smax vp.smin vp.sqrt vp.umax vp.umin`,

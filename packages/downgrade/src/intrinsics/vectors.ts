@@ -45,10 +45,10 @@ function widened(x: Emitter, vector: Value, length: number): Value {
   );
 }
 
-export function splat(x: Emitter, shape: Type, value: Value): Value {
+function splat(x: Emitter, shape: Type, value: Value): Value {
   const type = shapedLike(shape, value.type);
   const mask = zeroOf(x.integersLike(shape, 32));
-  return x.shuffleVector(x.insertElement(undefOf(type), value, 0), undefOf(type), mask);
+  return x.shuffleVector(x.insertElement(undefOf(type), x.steady(value), 0), undefOf(type), mask);
 }
 
 function laneNumbers(x: Emitter, type: Type): Constant {

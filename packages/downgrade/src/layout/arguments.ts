@@ -29,7 +29,8 @@ import {
   type Target,
   writable,
 } from "@wyrm/ir-core/internal";
-import type { Downgrade, Rule } from "../rule.ts";
+import type { DowngradeRun } from "../downgrade-run.ts";
+import type { Rule } from "../rule.ts";
 
 const ACTION = "One that an older release would put elsewhere is passed `byval`, which leaves it in its place.";
 
@@ -69,11 +70,11 @@ interface Count {
 }
 
 export class WideArguments {
-  private readonly run: Downgrade;
+  private readonly run: DowngradeRun;
   private readonly rule: Rule;
   private readonly counts = new Map<Type, Count>();
 
-  constructor(run: Downgrade, rule: Rule) {
+  constructor(run: DowngradeRun, rule: Rule) {
     this.run = run;
     this.rule = rule;
   }

@@ -7,8 +7,9 @@
  * Cost: one walk of the module if the layout or the passing of arguments differs, and more only if a type is affected.
  */
 import { DataLayout, type Module, type Type } from "@wyrm/ir-core";
-import { keepLayout, MemoryTypes, type Target, targetOf } from "@wyrm/ir-core/internal";
-import type { Downgrade, Rule } from "../rule.ts";
+import { keepLayout, MemoryTypes, type Target } from "@wyrm/ir-core/internal";
+import type { DowngradeRun } from "../downgrade-run.ts";
+import type { Rule } from "../rule.ts";
 import { argumentRuleFor, WideArguments, wideArguments, wideArguments32 } from "./arguments.ts";
 import { layoutSteps, textAfter } from "./layout-string.ts";
 import { surveyOf } from "./survey.ts";
@@ -45,9 +46,8 @@ interface Stage {
   readonly layout: DataLayout;
 }
 
-export function downgradeLayout(run: Downgrade): void {
-  const { module } = run;
-  const target = targetOf(module.targetTriple);
+export function downgradeLayout(run: DowngradeRun): void {
+  const { module, target } = run;
   const offset = module.origin.declarationOffsets.get("datalayout") ?? -1;
   const flagged = /(?:^|-)(p[eu][^-]*)/.exec(module.dataLayout.text);
   if (flagged !== null) run.refuse(pointerFlags, `${flagged[1]} in the data layout`, offset);
@@ -88,7 +88,7 @@ function impliedLayout({ dataLayout, origin }: Module, { family, architecture }:
   return isX64 && origin.latest >= 18 ? DataLayout.parse("i64:64-i128:128-f80:128") : dataLayout;
 }
 
-function pad(run: Downgrade, before: DataLayout, stages: readonly Stage[], memoryTypes: ReadonlySet<Type>): void {
+function pad(run: DowngradeRun, before: DataLayout, stages: readonly Stage[], memoryTypes: ReadonlySet<Type>): void {
   const { module } = run;
   let sourceOffset = -1;
   const refuse = (problem: string): never => {

@@ -3,7 +3,7 @@ import type { Release } from "@wyrm/ir-core";
 import type { Family, Target } from "@wyrm/ir-core/internal";
 import type { Rule } from "../rule.ts";
 
-export interface LayoutStep {
+interface LayoutStep {
   readonly rule: Rule;
   /** Whether it concerns a target. */
   readonly concerns: (target: Target) => boolean;

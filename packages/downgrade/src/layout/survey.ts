@@ -12,7 +12,7 @@ import {
 import { partsOf, RawInstruction, rawInstruction } from "@wyrm/ir-core/internal";
 import { namesTypes } from "../pointers/attributes.ts";
 
-export interface Survey {
+interface Survey {
   /** What is allocated, indexed, accessed or named by an attribute. */
   readonly memoryTypes: ReadonlySet<Type>;
   /** Each address space that a pointer is in, with the first global that has one. */

@@ -8,6 +8,7 @@ import { attachmentRules, isUnknownProfile } from "../instructions/attachments.t
 import { callRules, checkConvention } from "../instructions/calls.ts";
 import { dropped, refused } from "../rule-family.ts";
 import type { TypeChecker } from "../types.ts";
+import { warnOfFunction } from "./back-ends.ts";
 
 export const globalRules = {
   partitions: refused("partitions", 9, "`partition`"),
@@ -78,6 +79,7 @@ function downgradeVariable(run: DowngradeRun, variable: GlobalVariable): void {
 
 function downgradeFunction({ run, attributes }: Downgraders, fn: IrFunction): void {
   checkConvention(run, fn.callingConvention);
+  warnOfFunction(run, fn);
   if (fn.type.addressSpace !== 0) run.forbid(callRules.codeSpaces, "a function outside address space 0");
   fn.attributes = fn.isIntrinsic
     ? attributes.downgradeIntrinsic(fn.attributes, fn.valueType, fn.arguments)

@@ -1,5 +1,5 @@
 /** Retypes one function: first each result, since a use may come before its definition, and then each operand. */
-import type { InferredTypes } from "@wyrm/analyses/internal";
+import { type InferredTypes, isMustTail } from "@wyrm/analyses/internal";
 import {
   type AnyCallInstruction,
   type Argument,
@@ -16,7 +16,7 @@ import {
   type Value,
 } from "@wyrm/ir-core";
 import { FIRST_WRAPPED_ARGUMENT, pathTypeOf, RawInstruction, rawInstruction, shapedLike } from "@wyrm/ir-core/internal";
-import type { Downgrade } from "../rule.ts";
+import type { DowngradeRun } from "../downgrade-run.ts";
 import { namesTypes, statedPointeeIn, typedAttributes } from "./attributes.ts";
 import { Casts, castOf } from "./casts.ts";
 import { cast, pointerLike, type TypedConstants, takesAnyType } from "./constants.ts";
@@ -26,7 +26,7 @@ import { elementTypes, typedPointers } from "./rules.ts";
 
 /** What the functions of a module share. */
 export interface Retyping {
-  readonly run: Downgrade;
+  readonly run: DowngradeRun;
   readonly types: InferredTypes;
   readonly constants: TypedConstants;
   readonly intrinsics: TypedIntrinsics;
@@ -296,10 +296,6 @@ export class BodyRetyper {
       run.applied(elementTypes, call.sourceOffset);
     }
   }
-}
-
-function isMustTail(instruction: Instruction | null): boolean {
-  return instruction?.opcode === "call" && instruction.tailKind === "musttail";
 }
 
 /** As in C, a variadic function gets the first element of an array. */

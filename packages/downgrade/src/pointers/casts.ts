@@ -24,7 +24,8 @@ export class Casts {
   private readonly made = new Map<Type, Map<Local, Instruction>>();
   /** The casts that every use of their value can see. */
   private readonly hoisted = new Set<Instruction>();
-  private readonly starts = new Map<BasicBlock, Instruction>();
+  /** By block, the last of the phis, the pad and the stack slots at its start. What follows may be a cast, and move. */
+  private readonly heads = new Map<BasicBlock, Instruction | null>();
   /** By the block that an `invoke` or a `callbr` ends, the new block on its normal edge. */
   private readonly edges = new Map<BasicBlock, BasicBlock>();
 
@@ -67,13 +68,13 @@ export class Casts {
 
   /** The first instruction after the phis, the pad and the stack slots. */
   private startOf(block: BasicBlock): Instruction {
-    let start = this.starts.get(block);
-    if (start === undefined) {
-      start = block.first!;
-      while (start.opcode === "phi" || start.opcode === "alloca" || start.isPad) start = start.next!;
-      this.starts.set(block, start);
+    let head = this.heads.get(block);
+    if (head === undefined) {
+      head = null;
+      for (let at = block.first!; at.opcode === "phi" || at.opcode === "alloca" || at.isPad; at = at.next!) head = at;
+      this.heads.set(block, head);
     }
-    return start;
+    return head?.next ?? block.first!;
   }
 
   private edgeAfter(call: Instruction, destination: BasicBlock): BasicBlock {

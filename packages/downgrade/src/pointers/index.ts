@@ -12,14 +12,14 @@
 import { InferredTypes } from "@wyrm/analyses/internal";
 import { type GlobalValue, isConstant, type Type } from "@wyrm/ir-core";
 import { allNodes, writable } from "@wyrm/ir-core/internal";
-import type { Downgrade } from "../rule.ts";
+import type { DowngradeRun } from "../downgrade-run.ts";
 import { namesTypes, typedAttributes } from "./attributes.ts";
 import { BodyRetyper, type Retyping } from "./body.ts";
 import { pointerLike, TypedConstants } from "./constants.ts";
 import { setSignature, TypedIntrinsics } from "./intrinsics.ts";
 import { typedPointers } from "./rules.ts";
 
-export function typePointers(run: Downgrade): void {
+export function typePointers(run: DowngradeRun): void {
   if (!run.needs(typedPointers)) return;
   const { module } = run;
   const types = new InferredTypes(module);

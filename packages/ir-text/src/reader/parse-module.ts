@@ -93,7 +93,7 @@ function readModuleProperty({ lexer, module, origin }: Reader): void {
   const choices = lexer.accept("target") ? ["triple", "datalayout"] : ["source_filename"];
   const property = lexer.expectOneOf(choices, "'triple' or 'datalayout'");
   lexer.expect("=");
-  if (property === "datalayout") origin.declarationOffsets.set(property, lexer.start);
+  if (property !== "source_filename") origin.declarationOffsets.set(property, lexer.start);
   const text = lexer.takeString();
   if (property === "triple") module.targetTriple = text;
   else if (property === "datalayout") module.dataLayout = DataLayout.parse(text);
