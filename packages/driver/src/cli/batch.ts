@@ -5,6 +5,7 @@
 import { fileKindOf } from "@wyrm/bitcode";
 import { IrError } from "@wyrm/ir-core";
 import type { Request } from "./arguments.ts";
+import { engineFlagsFor } from "./engine.ts";
 import type { Input } from "./inputs.ts";
 import type { Job } from "./job.ts";
 import { Lane, laneCount } from "./lane.ts";
@@ -14,6 +15,7 @@ import { type Part, partsOf } from "./parts.ts";
 import { within } from "./paths.ts";
 import type { Reporter } from "./reporter.ts";
 import type { Target } from "./target.ts";
+import { runsPasses } from "./tasks.ts";
 
 const endings = {
   ll: ".ll",
@@ -37,6 +39,7 @@ interface Turn {
 export class Batch {
   private readonly request: Request;
   private readonly inputs: readonly Input[];
+  private readonly inputBytes: number;
   private readonly outputs: Outputs;
   /** Where everything goes, when there is no `--out-dir`. */
   private readonly soleTarget: Target | null;
@@ -55,6 +58,7 @@ export class Batch {
   ) {
     this.request = request;
     this.inputs = inputs;
+    this.inputBytes = inputs.reduce((sum, { size }) => sum + size, 0);
     this.outputs = outputs;
     this.soleTarget = soleTarget;
     this.reporter = reporter;
@@ -109,7 +113,10 @@ export class Batch {
     const { product, task, plugin, likeLlvm = false, extensions = false, report: wantsReport = false } = this.request;
     const turn = { name: job.name, target: job.target, outcome: null };
     this.turns.push(turn);
-    return [{ ...job, product, task, plugin, likeLlvm, release: this.request.llvm, extensions, wantsReport }, turn];
+    const keepsAll = this.inputs.length === 1 && !job.hasSiblings && !runsPasses(task);
+    const engineFlags = engineFlagsFor(this.inputBytes, keepsAll);
+    const release = this.request.llvm;
+    return [{ ...job, product, task, plugin, likeLlvm, release, extensions, wantsReport, engineFlags }, turn];
   }
 
   private usablePartsOf(input: Input): Part[] {

@@ -1,6 +1,6 @@
 /** `wyrm run`: compiles one module, and runs it natively if it can, and else as WebAssembly. */
 import type { Request } from "./arguments.ts";
-import { tuneEngineFor } from "./engine.ts";
+import { engineFlagsFor } from "./engine.ts";
 import type { Input } from "./inputs.ts";
 import { Lane } from "./lane.ts";
 import { exitStatus, type Outcome, UsageError } from "./outcome.ts";
@@ -19,7 +19,6 @@ export async function execute(
 ): Promise<number | null> {
   const [part, ...others] = partsOf(input);
   if (others.length > 0) throw new UsageError(`${input.path} holds ${others.length + 1} modules; wyrm link joins them`);
-  tuneEngineFor([input]);
 
   const attemptWith = async (task: Execution): Promise<number | null> => {
     const outcome = await compile(part!, request, task);
@@ -62,6 +61,7 @@ async function compile({ name, module }: Part, request: Request, task: Execution
     wantsReport,
     extensions: false,
     target: null,
+    engineFlags: engineFlagsFor(module.bytes.length, false),
   });
   await lane.stop();
   return outcome;

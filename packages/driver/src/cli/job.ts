@@ -6,6 +6,7 @@ import { writeModule } from "@wyrm/ir-text";
 import { loadRecorded } from "../load.ts";
 import { lowerExtensions } from "../stock.ts";
 import type { Product } from "./arguments.ts";
+import { tuneEngine } from "./engine.ts";
 import { Excerpts } from "./excerpts.ts";
 import type { Trace } from "./opt/trace.ts";
 import { attempt, type Code, exitStatus, failure, type Message, type Outcome } from "./outcome.ts";
@@ -34,10 +35,12 @@ export interface Job extends Source {
   readonly wantsReport: boolean;
   /** Null when the product is nothing. */
   readonly target: Target | null;
+  readonly engineFlags: readonly string[];
 }
 
 /** Never rejects. */
 export async function runJob(job: Job): Promise<Outcome> {
+  tuneEngine(job.engineFlags);
   const trace: Trace = {};
   const outcome = await produce(job, trace).catch((error) => failure(error, job.others.length > 0 ? null : job.name));
   return { ...outcome, messages: withSources(outcome.messages, job), trace };

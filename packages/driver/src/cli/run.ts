@@ -2,7 +2,6 @@
 import { statSync } from "node:fs";
 import { type Product, parseArguments, type Request } from "./arguments.ts";
 import { Batch } from "./batch.ts";
-import { tuneEngineFor } from "./engine.ts";
 import { type Input, InputFinder } from "./inputs.ts";
 import { attempt, exitStatus, failure, UsageError } from "./outcome.ts";
 import { Outputs } from "./outputs.ts";
@@ -51,7 +50,6 @@ async function serve(request: Request, reporter: Reporter): Promise<void> {
   if (soleTarget !== null && product in binaryProducts) await refuseTerminal(soleTarget, product);
   if (inputs.length > 1 && task?.kind !== "link") await reporter.startProgress(inputs.length);
 
-  tuneEngineFor(inputs);
   const batch = new Batch(request, inputs, outputs, soleTarget, reporter);
   // A handler could not run while a write to a pipe waits, and a stream leaves nothing to clean up.
   if (soleTarget === null || "temporaryPath" in soleTarget) cleanUpOnSignal(batch, reporter);
