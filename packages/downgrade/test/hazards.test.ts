@@ -48,6 +48,15 @@ test("a frozen i1 is 0 or 1, whatever its slot held", () => {
   expect(toolText("llc-14", [], expectDowngrade(text, 9, "~alloca i1", "~alloca {"))).toMatch(/and.\s+\$1,/);
 });
 
+test("a freeze goes if it is idle, and never hides a managed pointer's base", () => {
+  const text = (attribute) => `define ptr addrspace(1) @f(ptr addrspace(1) ${attribute} %o) gc "statepoint-example" {
+    %field = getelementptr i8, ptr addrspace(1) %o, i64 8
+    %frozen = freeze ptr addrspace(1) %field
+    ret ptr addrspace(1) %frozen }`;
+  expectDowngrade(text("noundef"), 9, "ret i8 addrspace(1)* %field");
+  expect(() => downgraded(text(""), 9)).toThrow(/:3:.*a freeze of a managed pointer in @f.*LLVM 10/);
+});
+
 test("a cast of a phi stays in its block when an earlier cast leaves it", () => {
   const text = `define void @f(ptr %x, ptr %y) {
       %v = alloca i64

@@ -1,11 +1,18 @@
 /** `fneg` and `freeze`. */
+import { isWellDefined } from "@wyrm/analyses";
 import { type FloatType, scalarTypeOf, type UnaryInstruction, type Value, zeroOf } from "@wyrm/ir-core";
+import { holdsManagedPointer } from "@wyrm/ir-core/internal";
 import type { Emitter } from "../emitter.ts";
 import { expanded } from "../rule-family.ts";
 
 export const unaryRules = {
   fneg: expanded("fneg", 8, "`fneg`", "The sign bit is flipped as an integer, since `fsub` may change a NaN."),
-  freeze: expanded("freeze", 10, "`freeze`", "It becomes a volatile store and load of a stack slot."),
+  freeze: expanded(
+    "freeze",
+    10,
+    "`freeze`",
+    "It becomes a volatile store and load of a stack slot, unless its operand is sure to be defined. For a pointer that a garbage collector manages, that is refused.",
+  ),
 };
 
 /** Returns whether the instruction was replaced. */
@@ -28,5 +35,11 @@ function negated(x: Emitter, value: Value): Value {
 
 function frozen(x: Emitter, value: Value): Value {
   if (value.kind === "undef" || value.kind === "poison") return zeroOf(value.type);
-  return value.kind === "int" || value.kind === "float" || value.kind === "zero" ? value : x.launder(value);
+  if (isWellDefined(value)) return value;
+  // Once loaded from a slot, a pointer into an object would be taken for its start.
+  const strategy = x.function.gcStrategy;
+  if (strategy !== null && holdsManagedPointer(value.type, strategy)) {
+    x.run.forbid(unaryRules.freeze, "a freeze of a managed pointer");
+  }
+  return x.launder(value);
 }
