@@ -315,13 +315,6 @@ importers:
         version: link:../../tools/testing
 
   packages/codegen:
-    dependencies:
-      '@wyrm/analyses':
-        specifier: workspace:^
-        version: link:../analyses
-      '@wyrm/transforms':
-        specifier: workspace:^
-        version: link:../transforms
     devDependencies:
       '@wyrm/ir-core':
         specifier: workspace:^
@@ -407,8 +400,8 @@ importers:
         specifier: 14.0.3
         version: 14.0.3
       diff:
-        specifier: ^8.0.4
-        version: 8.0.4
+        specifier: ^10.0.1
+        version: 10.0.1
       get-east-asian-width:
         specifier: ^1.7.0
         version: 1.7.0
@@ -459,8 +452,8 @@ importers:
         specifier: workspace:^
         version: link:../ir-text
       diff:
-        specifier: ^8.0.4
-        version: 8.0.4
+        specifier: ^10.0.1
+        version: 10.0.1
     devDependencies:
       '@wyrm/ir-core':
         specifier: workspace:^
@@ -1904,6 +1897,9 @@ packages:
   detect-libc@2.1.2:
     resolution: {integrity: sha512-Btj2BOOO83o3WyH59e8MgXsxEQVcarkUOpEYrubB0urwnN10yQ364rsiByU11nZlqWYZm05i/of7io4mzihBtQ==}
     engines: {node: '>=8'}
+
+  diff@10.0.1:
+    resolution: {integrity: sha512-fWUzbsVHDNoW/++dd0s3nrRiidk2uU12VJYV+km5D1KrDmYeBytG2aNcdHQqB/M2dHGBtrKAV2/sFVCvk1392w==}
 
   diff@8.0.4:
     resolution: {integrity: sha512-DPi0FmjiSU5EvQV0++GFDOJ9ASQUVFh5kD+OzOnYdi7n3Wpm9hWWGfB/O2blfHcMVTL5WkQXSnRiK9makhrcnw==}
@@ -3673,6 +3669,8 @@ snapshots:
   detect-indent@6.1.0: {}
 
   detect-libc@2.1.2: {}
+
+  diff@10.0.1: {}
 
   diff@8.0.4: {}
 

@@ -87,3 +87,10 @@ testWithTools("opt-22", "llvm-config-22")("the guide's commands leave a suite th
     expect(folder.shell(`PATH=$(llvm-config-22 --bindir):$PATH; ${script}`)).toMatchObject({ status: 0, stderr: "" });
   }
 });
+
+testWithTools("git", "patch")("a diff of files outside the working folder applies in the folder that it names", () => {
+  const folder = new Folder({ "build/keep": "", "test/a b.ll": OLD });
+  const script = "cd build && $WYRM migrate ../test >../p && cd .. && git apply p && patch -R -p1 <p && patch -p1 <p";
+  expect(folder.shell(script)).toMatchObject({ status: 0, stderr: expect.stringContaining("apply this diff in") });
+  expect(folder.read("test/a b.ll")).toBe(NEW);
+});

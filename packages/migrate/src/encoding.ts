@@ -2,7 +2,7 @@
 import { Refusal } from "./finding.ts";
 import { byteString, bytesOf } from "./text.ts";
 
-export interface Decoded {
+interface Decoded {
   /** One character for each byte of UTF-8, or of whatever else the file has, without a byte-order mark. */
   readonly text: string;
   readonly encode: (text: string) => Uint8Array;

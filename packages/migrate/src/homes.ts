@@ -1,7 +1,7 @@
 /** Where in a file IR lives. */
 import { scriptOf } from "./checks/run-lines.ts";
 
-export interface Region {
+interface Region {
   readonly start: number;
   readonly end: number;
   /** `machine` is the rest of a MIR file, which quotes constants and names the module's values and metadata. */
@@ -23,7 +23,7 @@ export function isMarkdown(fileName: string): boolean {
   return MARKDOWN.test(fileName);
 }
 
-/** A file of no known kind is taken for IR. */
+/** A file of no known kind is taken for IR, if it can be read as that. */
 export function regionsOf(text: string, fileName: string): Region[] {
   const isSplit = scriptOf(text).some(({ script }) => /\bsplit-file\b/.test(script));
   const marks = isSplit ? [...text.matchAll(/^(?:.|\/\/)--- +(\S.*?)[ \t]*(?:\r\n?|\n|$)/gm)] : [];
@@ -50,14 +50,18 @@ function regionsOfPart(text: string, name: string, offset: number, isIr: boolean
   ];
 }
 
+/** It may be in a quotation, or start an item of a list. */
+const FENCE = /^((?:[ \t>]|[-+*] |\d+[.)] )*)(`{3,}(?!.*`)|~{3,})(.*)(?:\r\n?|\n|$)/gm;
+const IR_INFO = /^\s*(?:\{code(?:-block)?\} +|\{ *\.)?(?:llvm|ll|llvm-?ir)(?![\w-])/i;
+
 /** The insides of the fenced `llvm` blocks. */
 export function fencedBlocksOf(text: string): { start: number; end: number }[] {
   const blocks: { start: number; end: number }[] = [];
-  let open: { fence: string; start: number; isIr: boolean } | null = null;
-  for (const { 0: line, 1: fence, 2: info, index } of text.matchAll(/^[ \t]*(`{3,}|~{3,})(.*)(?:\r\n?|\n|$)/gm)) {
+  let open: { fence: string; indent: number; start: number; isIr: boolean } | null = null;
+  for (const { 0: line, 1: margin, 2: fence, 3: info, index } of text.matchAll(FENCE)) {
     if (open === null) {
-      open = { fence: fence!, start: index + line.length, isIr: /^\s*(?:llvm|ll|llvm-?ir)(?![\w-])/i.test(info!) };
-    } else if (fence!.startsWith(open.fence) && info!.trim() === "") {
+      open = { fence: fence!, indent: margin!.length, start: index + line.length, isIr: IR_INFO.test(info!) };
+    } else if (fence!.startsWith(open.fence) && info!.trim() === "" && margin!.length < open.indent + 4) {
       if (open.isIr) blocks.push({ start: open.start, end: index });
       open = null;
     }

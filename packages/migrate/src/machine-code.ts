@@ -7,11 +7,11 @@ import { lineAt } from "./text.ts";
 import { codeTokens, render } from "./tokens.ts";
 
 /** A constant in a memory operand or in the constant pool, or an intrinsic. Comments come first, to be passed over. */
-const QUOTED_IR = /^[ \t]*[#;].*|`[^`\r\n]*`|(?<=\bvalue: +)'.*'|(?<=\bintrinsic\()@[\w.]+/gm;
+const QUOTED_IR = /^[ \t]*[#;].*|`[^`\r\n]*`|^[ \t-]*value: .*|(?<=\bintrinsic\()@[\w.]+/gm;
 
 export function respellMachineCode(text: string, { hasImplicitTypes, renames }: CodeFacts, release: Release): string {
   return text.replace(QUOTED_IR, (quoted) => {
-    if (!/^[`'@]/.test(quoted)) return quoted;
+    if (/^\s*[#;]/.test(quoted)) return quoted;
     const tokens = renameIntrinsics(respell(codeTokens(quoted), { release, hasImplicitTypes }, false), renames);
     return unquoteGlobals(render(tokens));
   });

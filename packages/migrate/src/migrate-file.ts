@@ -4,7 +4,7 @@ import { decode } from "./encoding.ts";
 import { type Finding, Refusal } from "./finding.ts";
 import { fencedBlocksOf, isMarkdown } from "./homes.ts";
 import { type MigratedText, migrateTest } from "./migrate-test.ts";
-import { lineAt } from "./text.ts";
+import { lineCounter } from "./text.ts";
 
 const FIRST_WITH_OPAQUE_POINTERS = 15;
 
@@ -58,8 +58,9 @@ function migrateBlocks(text: string, release: Release): MigratedText {
   const findings: Finding[] = [];
   let result = "";
   let copied = 0;
+  const countLines = lineCounter(text);
   for (const { start, end } of fencedBlocksOf(text)) {
-    const linesBefore = lineAt(text, start) - 1;
+    const linesBefore = countLines(start);
     try {
       const block = migrateTest(text.slice(start, end), "block.ll", release, true);
       result += text.slice(copied, start) + block.text;

@@ -2,13 +2,14 @@
 import type { Release } from "@wyrm/ir-core";
 import { castRemover } from "./checks/casts.ts";
 import { migrateChecks } from "./checks/migrate-checks.ts";
+import { followPositions } from "./checks/positions.ts";
 import { scriptOf, withoutPointerFlags } from "./checks/run-lines.ts";
 import { joinFacts, NO_FACTS } from "./code/facts.ts";
 import { migrateCode } from "./code/migrate-code.ts";
 import { type Finding, Refusal } from "./finding.ts";
-import { regionsOf } from "./homes.ts";
+import { isMigratable, regionsOf } from "./homes.ts";
 import { doubtsAboutMachineCode, respellMachineCode } from "./machine-code.ts";
-import { lineAt } from "./text.ts";
+import { lineCounter } from "./text.ts";
 
 export interface MigratedText {
   readonly text: string;
@@ -29,6 +30,7 @@ export function migrateTest(text: string, fileName: string, release: Release, ma
     removesCast: machineCode.length > 0 ? () => false : castRemover(text),
     mayBeInvalid: scripts.some(({ script }) => EXPECTS_FAILURE.test(script)),
     mayBeFragment,
+    mayBeOtherLanguage: !isMigratable(fileName) && regions[0]?.start === 0,
     outside: machineCode.join(""),
   };
   const findings: Finding[] = [];
@@ -36,9 +38,10 @@ export function migrateTest(text: string, fileName: string, release: Release, ma
   let isOutdated = false;
   let result = "";
   let copied = 0;
+  const countLines = lineCounter(text);
   for (const { kind, start, end } of regions) {
     const part = text.slice(start, end);
-    const linesBefore = lineAt(text, start) - 1;
+    const linesBefore = countLines(start);
     const placed = ({ line, reason }: Finding): Finding => ({ line: line + linesBefore, reason });
     result += text.slice(copied, start);
     copied = end;
@@ -63,5 +66,6 @@ export function migrateTest(text: string, fileName: string, release: Release, ma
   const checked = migrateChecks(text, result, facts, release);
   const migrated = withoutPointerFlags(checked.text, release);
   if (!isOutdated && migrated === result) return { text, findings: [] };
-  return { text: migrated, findings: [...findings, ...checked.findings] };
+  const placed = followPositions(text, migrated, { release, hasImplicitTypes: facts.hasImplicitTypes });
+  return { text: placed.text, findings: [...findings, ...checked.findings, ...placed.findings] };
 }

@@ -26,6 +26,16 @@ export function lineAt(text: string, offset: number): number {
   return (text.slice(0, offset).match(/\r\n?|\n/g)?.length ?? 0) + 1;
 }
 
+/** Counts the line ends before each of a rising series of offsets. */
+export function lineCounter(text: string): (offset: number) => number {
+  let [counted, count] = [0, 0];
+  return (offset) => {
+    count += lineAt(text.slice(counted, offset), offset) - 1;
+    counted = offset;
+    return count;
+  };
+}
+
 /** What ends the first line. */
 export function lineEndOf(text: string): string {
   return /\r\n?|\n/.exec(text)?.[0] ?? "\n";

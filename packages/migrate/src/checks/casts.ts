@@ -31,37 +31,75 @@ export function castRemover(text: string): (cast: Instruction) => boolean {
   return ({ opcode }) => opcode === "bitcast" && isUnsure && !countsOnCasts;
 }
 
-/** Whether a check's name for a value is that of the cast, as it is or as LLVM's update scripts spell it. */
-function isNamedAfter({ result }: CheckedCast, { name }: Cast): boolean {
-  const variable = variableIn(result);
-  if (variable === undefined) return result === `%${name}` || (name === "" && /^%\d+$/.test(result));
-  if (name === "") return /^TMP\d+$/.test(variable);
-  return variable.replaceAll("_", "") === name.replace(/^\./, "dot").replace(/[-._]/g, "").toUpperCase();
-}
-
 function mayHaveTypesOf({ opcode, pointees }: CheckedCast, cast: Cast): boolean {
   const fits = (pointee: string | undefined, index: number): boolean =>
     pointee === undefined || /\{\{|\[\[|%\d/.test(pointee) || pointee === cast.pointees[index];
   return opcode === cast.opcode && pointees.every(fits);
 }
 
-/** `casts` are those in the code of the function that is checked. */
-export function vanishes(checked: CheckedCast, output: Output, casts: readonly Cast[], facts: CodeFacts): boolean {
-  const areGone = (some: readonly Cast[]): boolean => some.every(({ replacement }) => replacement !== null);
-  const alike = casts.filter((cast) => mayHaveTypesOf(checked, cast));
+type Fate = "none" | "gone" | "kept";
+
+const UNNAMED = "%";
+const ANY = "";
+
+/** What a check may call a cast: its name, or the variable that LLVM's update scripts make of that. */
+function keysOf({ name }: Cast): string[] {
+  return name === "" ? [UNNAMED] : [`%${name}`, name.replace(/^\./, "dot").replace(/[-._]/g, "").toUpperCase()];
+}
+
+function keysIn({ result }: CheckedCast): string[] {
+  const variable = variableIn(result);
+  if (variable === undefined) return result === "" ? [] : [/^%\d+$/.test(result) ? UNNAMED : result];
+  return [variable.replaceAll("_", ""), ...(/^TMP\d+$/.test(variable) ? [UNNAMED] : [])];
+}
+
+/** The casts in the code of one function, or of all. */
+export class Casts {
+  /** The name of each that is gone, and of what took its place. */
+  readonly replacements = new Map<string, string>();
+  isAnyKept = false;
+  private readonly byKey = new Map<string, Cast[]>();
+  private readonly fates = new Map<string, Fate>();
+
+  add(cast: Cast): void {
+    for (const key of [ANY, ...keysOf(cast)]) if (!this.byKey.get(key)?.push(cast)) this.byKey.set(key, [cast]);
+    if (cast.replacement === null) this.isAnyKept = true;
+    else if (cast.name !== "") this.replacements.set(`%${cast.name}`, cast.replacement);
+  }
+
+  /** What became of those that have one of the keys, and may have the check's types. */
+  fateOf(checked: CheckedCast, keys: readonly string[]): Fate {
+    const fates = keys.map((key) => {
+      const question = [key, checked.opcode, ...checked.pointees].join("\n");
+      if (!this.fates.has(question)) {
+        const alike = this.byKey.get(key)?.filter((cast) => mayHaveTypesOf(checked, cast)) ?? [];
+        const isKept = alike.some(({ replacement }) => replacement === null);
+        this.fates.set(question, isKept ? "kept" : alike.length > 0 ? "gone" : "none");
+      }
+      return this.fates.get(question);
+    });
+    return fates.includes("kept") ? "kept" : fates.includes("gone") ? "gone" : "none";
+  }
+}
+
+/** `own` are the casts of the function that is checked. */
+export function vanishes(checked: CheckedCast, output: Output, own: Casts, all: Casts, facts: CodeFacts): boolean {
   if (checked.types === "unsaid") {
-    const wasOfPointer = alike.length > 0 || (facts.hasTypedPointers && runsAny(output, CASTERS_OF_POINTERS));
-    return wasOfPointer && !facts.hasOtherCasts && areGone(alike);
+    const fate = own.fateOf(checked, [ANY]);
+    const wasOfPointer = fate !== "none" || (facts.hasTypedPointers && runsAny(output, CASTERS_OF_POINTERS));
+    return wasOfPointer && !facts.hasOtherCasts && fate !== "kept";
   }
   if (output.simplification === "all") return true;
-  const named = alike.filter((cast) => isNamedAfter(checked, cast));
-  if (named.length > 0) return areGone(named);
+  const keys = keysIn(checked);
+  const named = own.fateOf(checked, keys);
+  if (named !== "none") return named === "gone";
   // Passes and front ends still make a `getelementptr` with zero indices, and a cast that is meant to do nothing.
   if (checked.opcode !== "bitcast" || checked.types === "same" || !output.isModule) return false;
   // A pass may have copied the cast from another function.
-  const copied = facts.casts.filter(
-    (cast) => cast.name !== "" && mayHaveTypesOf(checked, cast) && isNamedAfter(checked, cast),
+  const copied = all.fateOf(
+    checked,
+    keys.filter((key) => key !== UNNAMED),
   );
   const hasOwnName = /^(?:\[\[[A-Z_\d]+:%\.\*\]\]|%[-\w.$]+)$/.test(checked.result);
-  return areGone(copied) && (hasOwnName || areGone(alike));
+  return copied !== "kept" && (hasOwnName || own.fateOf(checked, [ANY]) !== "kept");
 }

@@ -25,12 +25,18 @@ export function directivesIn(text: string, prefixes: readonly string[]): Directi
     if (match === null) return [];
     const before = line.slice(0, match.index);
     const isInComment = /^[\s*]*$|[;#!]|\/[/*]/.test(before.replace(/"[^"]*(?:"|$)/g, "_"));
-    if (!isInComment || /\b(?:RUN|COM):/.test(before)) return [];
+    const isInString = /^(?!\s*[#*])(?:[^";/]|"[^"]*")*"[^"]*$/.test(before);
+    if (!isInComment || isInString || /\b(?:RUN|COM):/.test(before)) return [];
     const rest = line.slice(match.index + match[0].length);
     const pattern = rest.trimEnd();
     const [, prefix, kind = "", colon] = match;
     return [{ index, before, prefix: prefix!, kind, colon: colon!, pattern, after: rest.slice(pattern.length) }];
   });
+}
+
+/** Whether `{{` and `[[` stand for themselves in it. */
+export function isLiteral({ colon }: Directive): boolean {
+  return colon.startsWith("{");
 }
 
 export function lineOf({ before, prefix, kind, colon, pattern, after }: Directive): string {

@@ -2,18 +2,20 @@
 import { removalOf } from "@wyrm/auto-upgrade/internal";
 import type { Release } from "@wyrm/ir-core";
 import { opcodes } from "@wyrm/ir-core/internal";
-import type { Cast, CodeFacts } from "../code/facts.ts";
+import type { CodeFacts } from "../code/facts.ts";
 import { nameDefinedBy } from "../code/source.ts";
 import { includesRule } from "../rules.ts";
 import { PATTERN_PART } from "../tokens.ts";
+import type { Casts } from "./casts.ts";
 import type { Check } from "./stream.ts";
 import { type Output, runsAny } from "./tools.ts";
 
 /** A check that stays in the test. */
-export interface Case {
+interface Case {
   readonly check: Check;
   readonly output: Output;
   readonly facts: CodeFacts;
+  readonly casts: Casts;
   readonly release: Release;
   /** Whether the check was written for typed pointers. */
   readonly isTyped: boolean;
@@ -21,23 +23,38 @@ export interface Case {
 
 type Doubt = readonly [reason: string, applies: (old: string, now: string, context: Case) => boolean];
 
+const FIRST_WITH_BYTE_OFFSETS = 19;
 const COMBINERS = /^(?:instcombine|O[123sz])$/;
 
-/** These are for checks that must match, in output that had typed pointers. */
+/** For output that had typed pointers. Only the first few, on spelling, are for a negative check too. */
+const SPELLING_DOUBTS = 4;
 const aboutPointers: readonly Doubt[] = [
   [
     "a star is left in this pattern; if it stands for a pointer type, write 'ptr'",
     (_, now, { output }) =>
-      output.isModule && /[\w)\]}>]\*|\\\*/.test(now.replace(/"[^"]*"/g, "").replace(PATTERN_PART, keepEscapedStar)),
+      output.isModule &&
+      /(?:^|[\w)\]}>])\*|\\\*/.test(now.replace(/"[^"]*"/g, "").replace(PATTERN_PART, keepEscapedStar)),
+  ],
+  [
+    "this pointer type starts on the line before; write 'ptr' for the whole of it",
+    (old) => /^(?:addrspace\(\d+\)|\(.*\))\*/.test(old),
+  ],
+  [
+    "a wildcard hides where this pointer type starts; write 'ptr' for the whole of it",
+    (_, now) => /[(,] ?(?:i\d+|half|float|double) ?\{\{\.[*+]\}\}ptr\b/.test(now),
+  ],
+  [
+    "the output is demangled, so a star in this check may have been C++'s",
+    (old, _, { output }) => /(?:float|double)\*/.test(old) && runsAny(output, /c(?:xx|\+\+)filt$/),
   ],
   [
     "this matches a bitcast without naming its types; if it was between pointers, it may be gone",
-    (_, now, { check, facts, output }) =>
+    (_, now, { check, casts, output }) =>
       output.isModule &&
       check.respelled.cast?.types !== "same" &&
       /(?:^|[ }])bitcast\b/.test(now) &&
       !/\bbitcast \(?(?:<|i\d|half|float|double|x86)| to (?:<|i\d|half|float|double|x86)/.test(now) &&
-      (check.respelled.cast === null || !facts.casts.some(({ replacement }) => replacement === null)),
+      (check.respelled.cast === null || !casts.isAnyKept),
   ],
   [
     "addresses that come from scalar evolution are now computed in bytes, as 'getelementptr i8'",
@@ -107,6 +124,23 @@ const aboutLaterRules: readonly Doubt[] = [
     (_, now, { release }) => /\binrange i/.test(now) && includesRule(release, "inrange-index"),
   ],
   [
+    "a function's attributes of this kind are now printed as 'memory(...)'",
+    (_, now, { release, output }) =>
+      output.isModule &&
+      includesRule(release, "memory-attribute") &&
+      /\b(?:argmemonly|inaccessiblemem\w+)\b|^(?:(?:attributes |;? ?Function Attrs)(?:.*\W)?)?(?:read(?:none|only)|writeonly)\b(?!.*%)/.test(
+        now,
+      ),
+  ],
+  [
+    "instcombine now writes a constant offset in bytes, and adds the flags that it can infer",
+    (_, now, { release, output, isTyped }) =>
+      isTyped &&
+      release >= FIRST_WITH_BYTE_OFFSETS &&
+      runsAny(output, COMBINERS) &&
+      /getelementptr (?:inbounds |\(?(?!i8,)).*, i\d+ [1-9]/.test(now),
+  ],
+  [
     "the data layout has changed",
     (_, now, { facts }) => facts.hasNewLayout && /^target datalayout = "[^{]*"/.test(now),
   ],
@@ -124,9 +158,8 @@ export function doubtAbout(context: Case): string | null {
   if (isNegative && respelled.cast?.opcode === "bitcast" && respelled.cast.types === "different") {
     return "no pass makes a cast between pointers any more, so this CHECK-NOT may have nothing left to catch";
   }
-  const isLost = ({ name, replacement }: Cast): boolean =>
-    replacement === "" && name !== "" && now.split(/[\s,()]/).includes(`%${name}`);
-  if (isNegative && context.facts.casts.some(isLost)) return "this CHECK-NOT names a cast that is gone from the code";
-  const pointerDoubts = context.isTyped ? aboutPointers.slice(0, isNegative ? 1 : undefined) : [];
+  const isLost = (word: string): boolean => context.casts.replacements.get(word) === "";
+  if (isNegative && now.split(/[\s,()]/).some(isLost)) return "this CHECK-NOT names a cast that is gone from the code";
+  const pointerDoubts = context.isTyped ? aboutPointers.slice(0, isNegative ? SPELLING_DOUBTS : undefined) : [];
   return [...pointerDoubts, ...aboutLaterRules].find(([, applies]) => applies(old, now, context))?.[0] ?? null;
 }

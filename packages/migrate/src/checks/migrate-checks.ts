@@ -1,13 +1,14 @@
 /** Makes a test's FileCheck lines follow its code. */
 import type { Release } from "@wyrm/ir-core";
-import type { Cast, CodeFacts } from "../code/facts.ts";
+import type { CodeFacts } from "../code/facts.ts";
 import type { Finding } from "../finding.ts";
 import { linesOf } from "../text.ts";
-import { vanishes } from "./casts.ts";
-import { type Directive, directivesIn, lineOf, lineWithout } from "./directives.ts";
+import { Casts, vanishes } from "./casts.ts";
+import { type Directive, directivesIn, isLiteral, lineOf, lineWithout } from "./directives.ts";
 import { doubtAbout } from "./doubts.ts";
-import { hasTypedPointer, migratePattern, type Pattern } from "./patterns.ts";
-import { runsOf, selectsTypedPointers } from "./run-lines.ts";
+import { leftoversIn } from "./leftovers.ts";
+import { hasTypedPointer, migratePattern, type Pattern, SURE_POINTER } from "./patterns.ts";
+import { editImplicitPatterns, runsOf, selectsTypedPointers } from "./run-lines.ts";
 import { type Check, migrateStream } from "./stream.ts";
 import { outputOf } from "./tools.ts";
 
@@ -21,7 +22,6 @@ export function migrateChecks(
   const runs = runsOf(original).map((run) => ({ ...run, output: outputOf(run) }));
   const prefixes = [...new Set(runs.flatMap((run) => run.prefixes))];
   const directives = directivesIn(text, prefixes);
-  if (directives.length === 0) return { text, findings: [] };
   const originals = directivesIn(original, prefixes);
   const lineNumbers = new Map(directives.map((directive, at) => [directive, (originals[at] ?? directive).index + 1]));
   const findings: Finding[] = [];
@@ -32,31 +32,42 @@ export function migrateChecks(
   const mayBeTyped = !facts.hasOpaquePointers && directives.some(({ pattern }) => hasTypedPointer(pattern));
   const areTyped = facts.hasTypedPointers || mayBeTyped || selectsTypedPointers(original);
   const dialect = { release, hasImplicitTypes: facts.hasImplicitTypes };
-  const byFunction = new Map<string | null, Cast[]>([[null, [...facts.casts]]]);
+  const [all, none] = [new Casts(), new Casts()];
+  const byFunction = new Map<string | null, Casts>([[null, all]]);
   for (const cast of facts.casts) {
-    if (!byFunction.get(cast.functionName)?.push(cast)) byFunction.set(cast.functionName, [cast]);
+    if (!byFunction.has(cast.functionName)) byFunction.set(cast.functionName, new Casts());
+    for (const name of [cast.functionName, null]) byFunction.get(name)!.add(cast);
   }
-  const castsOf = (name: string | null): Cast[] => byFunction.get(name) ?? [];
+  const castsOf = (name: string | null): Casts => byFunction.get(name) ?? none;
+  const isAboutIr =
+    facts.hasTypedPointers || facts.hasOpaquePointers || directives.some(({ pattern }) => SURE_POINTER.test(pattern));
+  const irRuns = runs.filter(({ output }) => output.mayHoldIr && (output.isFromIrTool || isAboutIr));
 
   const patterns = new Map<Directive, Pattern>();
   const results = new Map<Directive, Directive | null>();
-  for (const { prefixes: own, output } of runs.filter((run) => run.output.mayHoldIr)) {
+  for (const { prefixes: own, output } of irRuns) {
     let functionName: string | null = null;
     const checks = directives
       .filter(({ prefix }) => own.includes(prefix))
-      .map((directive): Check => {
-        const respelled = patterns.get(directive) ?? migratePattern(directive.pattern, dialect, facts, areTyped);
+      .map((directive, at, stream): Check => {
+        const respelled =
+          patterns.get(directive) ?? migratePattern(directive.pattern, dialect, facts, areTyped, isLiteral(directive));
         patterns.set(directive, respelled);
         const named = functionStartedBy(directive);
         functionName = named ?? functionName;
         const { cast } = respelled;
-        const isRemovable = cast !== null && directive.kind !== "-NOT" && directive.kind !== "-LABEL";
-        const vanished = isRemovable && vanishes(cast, output, castsOf(functionName), facts) ? cast : null;
+        const hasMoreIndices = cast?.opcode === "getelementptr" && stream[at + 1]?.kind === "-SAME";
+        const isRemovable =
+          cast !== null && directive.kind !== "-NOT" && directive.kind !== "-LABEL" && !hasMoreIndices;
+        const vanished = isRemovable && vanishes(cast, output, castsOf(functionName), all, facts) ? cast : null;
         return { directive, respelled, functionName, startsFunction: named !== undefined, vanished };
       });
     // FileCheck refuses a test with no checks.
     const isEmptied = checks.length > 0 && checks.every(({ vanished }) => vanished !== null);
     if (isEmptied) report(checks[0]!.directive, "all that this test checks is a cast that is gone");
+    else
+      for (const { directive } of lastOfEmptiedFunctions(checks))
+        report(directive, "all that is checked in this function is a cast that is gone");
     const kept = isEmptied ? checks.map((check) => ({ ...check, vanished: null })) : checks;
     for (const [at, { directive: result, problem }] of migrateStream(kept, castsOf).entries()) {
       const check = kept[at]!;
@@ -69,14 +80,29 @@ export function migrateChecks(
         if (other === null || (result !== null && result.kind === directive.kind)) results.set(directive, result);
       }
       const doubt =
-        problem ?? (isEmptied ? null : result && doubtAbout({ check, output, facts, release, isTyped: areTyped }));
+        problem ??
+        (isEmptied ? null : result && doubtAbout({ check, output, facts, casts: all, release, isTyped: areTyped }));
       if (doubt !== null) report(directive, doubt);
     }
   }
 
   const lines = linesOf(text);
   for (const [directive, result] of results) lines[directive.index] = result ? lineOf(result) : lineWithout(directive);
-  return { text: lines.join(""), findings };
+  const followed = new Set([...results.keys()].map((directive) => lineNumbers.get(directive)!));
+  const respell = (pattern: string): string =>
+    irRuns.length === 0 ? pattern : migratePattern(pattern, dialect, facts, areTyped, false).text;
+  return {
+    text: editImplicitPatterns(lines.join(""), respell),
+    findings: [...findings, ...leftoversIn(original, followed, release)],
+  };
+}
+
+function lastOfEmptiedFunctions(checks: readonly Check[]): Check[] {
+  let isEmpty = false;
+  return checks.filter(({ directive, startsFunction, vanished }, at) => {
+    isEmpty = startsFunction || (isEmpty && (vanished !== null || directive.kind === "-SAME"));
+    return isEmpty && vanished !== null && (checks[at + 1]?.startsFunction ?? true);
+  });
 }
 
 function functionStartedBy({ kind, pattern }: Directive): string | undefined {

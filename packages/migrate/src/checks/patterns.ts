@@ -5,6 +5,7 @@ import { includesRule } from "../rules.ts";
 import { makeOpaque, type UselessCast, uselessCast } from "../spelling/pointers.ts";
 import { type Dialect, renameIntrinsics, respell } from "../spelling/respell.ts";
 import {
+  codeTokens,
   depthChange,
   isWildcard,
   PATTERN_PART,
@@ -15,6 +16,7 @@ import {
   splitAt,
   type Token,
 } from "../tokens.ts";
+import { reprintConstants } from "./constants.ts";
 
 /** `result = bitcast ptr operand to ptr`, or a `getelementptr` with zero indices. The parts are patterns. */
 export interface CheckedCast {
@@ -38,30 +40,48 @@ const ACCESS_REPORT = /^(?:(?:No|May|Must|Partial)Alias\b|(?:NoModRef|Just (?:Re
 const POINTER_IN_REGEX =
   /(?:\b(?:i\d+|i\[0-9\][+*]|half|float|double)|%[\w\\.]*\w)(?: addrspace\\\((\d+)\\\))?(?:\\\*|\[\*\])+/g;
 
-export function migratePattern(pattern: string, dialect: Dialect, facts: CodeFacts, areTyped: boolean): Pattern {
+/** A typed pointer that is no type of C and no product. */
+export const SURE_POINTER = /(?:\bi\d+|%(?:struct|class|union)\.[\w.]+|addrspace\(\d+\))\\?\*/;
+const PART_OR_STRING = new RegExp(`${PATTERN_PART.source}|"[^"]*"`, "g");
+/** A pattern may stop in the middle of a string. */
+const OPEN_STRING = /^((?:[^"]|"[^"]*")*?(?:^|[ (!=]|\bc))("[^"]*)$/;
+
+export function migratePattern(
+  whole: string,
+  dialect: Dialect,
+  facts: CodeFacts,
+  areTyped: boolean,
+  isLiteral: boolean,
+): Pattern {
+  const [, start = whole, string = ""] = (whole.includes('"') && OPEN_STRING.exec(whole)) || [];
+  const pattern = reprintConstants(start, dialect.release);
   const tokensOf = (text: string): Token[] => {
-    const tokens = patternTokens(areTyped ? text.replace(PATTERN_PART, respellRegex) : text);
+    const tokens = isLiteral
+      ? codeTokens(text)
+      : patternTokens(areTyped ? text.replace(PART_OR_STRING, respellRegex) : text);
     // A star that is spelled otherwise is left alone.
     const guarded = areTyped
       ? tokens
       : tokens.map((token) => (token.text === "*" ? { gap: `${token.gap}*`, text: "" } : token));
     const respelled = respell(guarded, dialect, true);
-    const whole = areTyped ? completePointer(withoutEndsOfCasts(respelled)) : respelled;
-    return renameIntrinsics(reshapeCall(whole, dialect), facts.renames);
+    const completed = areTyped ? completePointer(withoutEndsOfCasts(respelled)) : respelled;
+    return renameIntrinsics(reshapeCall(completed, dialect), facts.renames);
   };
   const [access = "", ...quoted] = pattern.split("<->");
   if (ACCESS_REPORT.test(pattern) && !/ = |\bstore |\bcall /.test(access)) {
     const report = areTyped ? respellAccesses(access, (text) => render(tokensOf(text))) : access;
-    return { text: [report, ...quoted.map((text) => render(tokensOf(text)))].join("<->"), cast: null };
+    return { text: [report, ...quoted.map((text) => render(tokensOf(text)))].join("<->") + string, cast: null };
   }
   const tokens = tokensOf(areTyped ? withoutSpacesOfCasts(pattern) : pattern);
-  return { text: unquoteGlobals(render(tokens)), cast: castIn(tokens) };
+  return { text: unquoteGlobals(render(tokens)) + string, cast: castIn(tokens) };
 }
 
 export function hasTypedPointer(pattern: string): boolean {
   if (!pattern.includes("*")) return false;
   const tokens = makeOpaque(patternTokens(pattern), true);
-  return tokens.some(({ pointee }) => pointee !== undefined) || pattern.replace(PATTERN_PART, respellRegex) !== pattern;
+  return (
+    tokens.some(({ pointee }) => pointee !== undefined) || pattern.replace(PART_OR_STRING, respellRegex) !== pattern
+  );
 }
 
 /** In `@llvm.used {{.*}} @g {{.*}}`, the space after a global was that of its cast. A comma or bracket is there now. */
@@ -71,6 +91,7 @@ function withoutSpacesOfCasts(pattern: string): string {
 }
 
 function respellRegex(part: string): string {
+  if (part.startsWith('"')) return part;
   return part.replace(POINTER_IN_REGEX, (_, space) => (space === undefined ? "ptr" : `ptr addrspace\\(${space}\\)`));
 }
 
@@ -122,6 +143,9 @@ function castIn(tokens: readonly Token[]): CheckedCast | null {
     return { opcode, result, operand: "", types: "unsaid", pointees: [] };
   const cast = operands[0]?.text === "(" ? null : uselessCast(opcode, operands);
   if (cast === null) return null;
+  // One index into an aggregate is most likely the start of a longer list.
+  if (opcode === "getelementptr" && splitAt(operands, ",").length === 3 && /^[%[{]/.test(operands[0]!.text))
+    return null;
   const { value, pointees } = cast;
   const types = pointees.length > 0 && pointees[0] === pointees[1] ? "same" : "different";
   return { opcode, result, operand: spell(value), types, pointees };

@@ -33,6 +33,16 @@ export function variableIn(value: string): string | undefined {
   return USE.exec(asUses(value.replace(/^%/, "")))?.[2];
 }
 
+function countBelow(sorted: readonly number[], limit: number): number {
+  let low = 0;
+  for (let high = sorted.length; low < high; ) {
+    const middle = (low + high) >> 1;
+    if (sorted[middle]! < limit) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
 interface Alias {
   readonly text: string;
   /** Whether a `%` before the variable is part of what is replaced. */
@@ -46,18 +56,20 @@ export class Redirects {
   problem: string | null = null;
   /** By variable, or by a literal such as `%cast`. */
   private readonly aliases = new Map<string, Alias>();
+  /** The keys of `aliases` that mean nothing in the next function. */
+  private readonly literals: string[] = [];
   /** The definitions that were dropped. Each takes the place of its variable's next use. */
   private readonly owed = new Map<string, string>();
-  /** The numbers of the unnamed values that are gone from this function, by the variable that they count from. */
+  /** The numbers of the unnamed values that are gone from this function, by the variable that they count from. Sorted. */
   private readonly goneNumbers = new Map<string, number[]>();
   private readonly definedAt = new Map<string, number>();
   private time = 0;
 
   /** `replacements` are those of the casts that have left the function's code. */
   enterFunction(replacements: Iterable<readonly [name: string, replacement: string]>): void {
-    for (const key of this.aliases.keys()) if (key.startsWith("%")) this.aliases.delete(key);
+    for (const key of this.literals.splice(0)) this.aliases.delete(key);
     this.goneNumbers.clear();
-    for (const [name, text] of replacements) this.aliases.set(name, { text, takesSigil: true, time: this.time });
+    for (const [name, text] of replacements) if (text !== "") this.alias(name, text, true);
   }
 
   /** Notes the definitions of `old` that `kept` lacks. */
@@ -85,12 +97,12 @@ export class Redirects {
     const takesSigil = result.startsWith("%");
     if (target !== "" && !target.includes("{{")) {
       this.owed.delete(key);
-      this.aliases.set(key, { text: target, takesSigil, time: this.time });
+      this.alias(key, target, takesSigil);
     } else if (variable === undefined && /^%[-\w.$]+$/.test(result)) {
       // The operand could be any value. Its uses must still agree.
       const name = `VALUE_${result.slice(1).replace(/\W/g, "_")}`;
       this.owed.set(name, `[[${name}:[^ ,)]+]]`);
-      this.aliases.set(key, { text: `[[${name}]]`, takesSigil, time: this.time });
+      this.alias(key, `[[${name}]]`, takesSigil);
     }
   }
 
@@ -109,9 +121,15 @@ export class Redirects {
     );
   }
 
+  private alias(key: string, text: string, takesSigil: boolean): void {
+    this.aliases.set(key, { text, takesSigil, time: this.time });
+    if (key.startsWith("%")) this.literals.push(key);
+  }
+
   private noteGone(base: string, number: string): void {
-    if (!this.goneNumbers.has(base)) this.goneNumbers.set(base, []);
-    this.goneNumbers.get(base)!.push(Number(number));
+    const gone = this.goneNumbers.get(base) ?? [];
+    this.goneNumbers.set(base, gone);
+    gone.splice(countBelow(gone, Number(number)), 0, Number(number));
   }
 
   private define(name: string): void {
@@ -140,7 +158,7 @@ export class Redirects {
 
   private renumber(mention: string): string {
     const [, base = "", digits] = /^\d/.test(mention) ? ["", LABELS, mention] : (NUMBERED.exec(mention) ?? []);
-    const count = this.goneNumbers.get(base)?.filter((gone) => gone < Number(digits)).length ?? 0;
+    const count = countBelow(this.goneNumbers.get(base) ?? [], Number(digits));
     return count === 0 ? mention : mention.replace(/\d+(?=(?:\]\])?$)/, String(Number(digits) - count));
   }
 }

@@ -4,7 +4,6 @@ import { linesOf } from "../text.ts";
 
 /** One call of FileCheck. */
 export interface Run {
-  readonly line: number;
   readonly prefixes: readonly string[];
   /** The commands that lead to its input. */
   readonly commands: readonly string[];
@@ -27,15 +26,19 @@ export function scriptOf(text: string): { line: number; script: string }[] {
   return scripts;
 }
 
+export function commandsOf(script: string): string[] {
+  return script.match(/(?:"[^"]*"|'[^']*'|&(?!&)|[^|;&])+/g)?.map((command) => command.trim()) ?? [];
+}
+
 /** A text with no RUN line is taken to be checked from elsewhere, with the default prefix. */
 export function runsOf(text: string): Run[] {
   const scripts = scriptOf(text);
-  if (scripts.length === 0) return [{ line: 1, prefixes: ["CHECK"], commands: [] }];
+  if (scripts.length === 0) return [{ prefixes: ["CHECK"], commands: [] }];
   const runs: Run[] = [];
   /** The lines before that checked nothing, and so may have written the file that this one reads. */
   let earlier: string[] = [];
-  for (const { line, script } of scripts) {
-    const commands = script.match(/(?:"[^"]*"|'[^']*'|&(?!&)|[^|;&])+/g)?.map((command) => command.trim()) ?? [];
+  for (const { script } of scripts) {
+    const commands = commandsOf(script);
     const others = commands.filter((command) => !/FileCheck/i.test(command));
     if (others.length === commands.length) {
       earlier = /%t/.test(commands[0]?.replace(/(?:-o|>)\s*\S+/g, "") ?? "") ? [...earlier, ...commands] : commands;
@@ -45,7 +48,7 @@ export function runsOf(text: string): Run[] {
     for (const command of commands.filter((each) => !others.includes(each))) {
       const named = [...command.matchAll(/-check-prefix(?:es)?[=\s]+["']?([\w,-]+)/g)];
       const prefixes = named.length === 0 ? ["CHECK"] : named.flatMap((match) => match[1]!.split(","));
-      runs.push({ line, prefixes: prefixes.filter(Boolean), commands: readsFile ? [...earlier, ...others] : others });
+      runs.push({ prefixes: prefixes.filter(Boolean), commands: readsFile ? [...earlier, ...others] : others });
     }
   }
   return runs;
@@ -66,7 +69,26 @@ export function withoutPointerFlags(text: string, release: Release): string {
   if (!text.includes("opaque-pointers")) return text;
   const clean = (script: string): string =>
     (release > LAST_WITH_FLAGS ? script.replace(OPAQUE_FLAGS, "") : script).replace(TYPED_FLAGS, "");
+  return editScripts(text, clean);
+}
+
+const IMPLICIT_PATTERN = /(-implicit-check-not[= ]+)(?:"([^"]*)"|'([^']*)'|([^\s"'\\]+)(?=\s|$))/g;
+
+/** Edits the patterns that RUN lines give to FileCheck. */
+export function editImplicitPatterns(text: string, edit: (pattern: string) => string): string {
+  if (!text.includes("-implicit-check-not")) return text;
+  return editScripts(text, (script) =>
+    script.replace(IMPLICIT_PATTERN, (_, flag: string, double?: string, single?: string, bare?: string) => {
+      const pattern = edit(double ?? single ?? bare!);
+      const needsQuotes = single !== undefined || (pattern !== bare && /[^\w.@]/.test(pattern));
+      const quote = double !== undefined ? '"' : needsQuotes ? "'" : "";
+      return flag + quote + pattern + quote;
+    }),
+  );
+}
+
+function editScripts(text: string, edit: (script: string) => string): string {
   return linesOf(text)
-    .map((line) => line.replace(RUN_LINE, (_, start: string, script: string) => start + clean(script)))
+    .map((line) => line.replace(RUN_LINE, (_, start: string, script: string) => start + edit(script)))
     .join("");
 }

@@ -1,6 +1,6 @@
 /** Migrates the checks of one run of FileCheck, in order. */
-import type { Cast } from "../code/facts.ts";
-import type { Directive } from "./directives.ts";
+import type { Casts } from "./casts.ts";
+import { type Directive, isLiteral } from "./directives.ts";
 import type { CheckedCast, Pattern } from "./patterns.ts";
 import { asUses, definitionsIn, Redirects, variableIn } from "./redirects.ts";
 
@@ -14,31 +14,26 @@ export interface Check {
   readonly vanished: CheckedCast | null;
 }
 
-export interface StreamResult {
+interface StreamResult {
   /** Null for a check that is removed. */
   readonly directive: Directive | null;
   readonly problem: string | null;
 }
 
 /** `castsOf` gives the code's casts in a function. */
-export function migrateStream(
-  checks: readonly Check[],
-  castsOf: (fn: string | null) => readonly Cast[],
-): StreamResult[] {
+export function migrateStream(checks: readonly Check[], castsOf: (fn: string | null) => Casts): StreamResult[] {
   const texts = checks.map(({ respelled }) => respelled.text);
   for (const index of checks.keys()) redirectEarlyUses(checks, texts, index);
   const redirects = new Redirects();
-  const enter = (name: string | null): void =>
-    redirects.enterFunction(
-      castsOf(name).flatMap((cast) =>
-        cast.name && cast.replacement ? [[`%${cast.name}`, cast.replacement] as const] : [],
-      ),
-    );
+  const enter = (name: string | null): void => redirects.enterFunction(castsOf(name).replacements);
   enter(null);
   /** Whether a line that could match anywhere has just been removed, so that no `-NEXT` can lean on it. */
   let isAdrift = false;
   let followsRemoval = false;
   let removedColon = "";
+  /** Whether a removed line kept the `-DAG` checks before it apart from any that follow. */
+  let wasBarrier = false;
+  let lastKind = "";
   return checks.map(({ directive, respelled, functionName, startsFunction, vanished }, index) => {
     if (startsFunction) enter(functionName);
     redirects.drop(directive.pattern, respelled.text);
@@ -48,10 +43,15 @@ export function migrateStream(
       else redirects.remove(texts[index]!, vanished);
       if (kind === "") removedColon = directive.colon;
       isAdrift ||= kind !== "-NEXT" && kind !== "-SAME";
+      wasBarrier ||= lastKind === "-DAG" && kind !== "-DAG";
       followsRemoval = true;
       return { directive: null, problem: null };
     }
     redirects.problem = isAdrift && kind === "-EMPTY" ? "the check before this one was for a cast that is gone" : null;
+    if (wasBarrier && kind === "-DAG") {
+      redirects.problem = "only the check for a cast that is gone kept this CHECK-DAG after the ones before it";
+    }
+    [wasBarrier, lastKind] = [false, kind];
     let { colon } = directive;
     if (isAdrift && kind === "-NEXT") {
       // The pattern keeps its column if the lines were aligned.
@@ -61,6 +61,9 @@ export function migrateStream(
     if (kind !== "-NOT") isAdrift = false;
     followsRemoval = false;
     const pattern = redirects.rewrite(texts[index]!, kind === "-NOT");
+    if (isLiteral(directive) && /\[\[/.test(pattern) && pattern !== texts[index]) {
+      redirects.problem = "this literal check names a cast that is gone";
+    }
     return { directive: { ...directive, kind, colon, pattern }, problem: redirects.problem };
   });
 }

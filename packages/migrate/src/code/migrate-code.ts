@@ -7,6 +7,7 @@
 import { type Rule, type UpgradeListener, upgradeModule } from "@wyrm/auto-upgrade";
 import { upgradeSource } from "@wyrm/auto-upgrade/internal";
 import { type Instruction, IrError, type Release, verifyModule } from "@wyrm/ir-core";
+import { CURRENT_RELEASE } from "@wyrm/ir-core/internal";
 import { parseModule } from "@wyrm/ir-text";
 import { type Finding, Refusal } from "../finding.ts";
 import { isTolerated } from "../rules.ts";
@@ -18,18 +19,20 @@ import { type Listing, listingOf } from "./listing.ts";
 import { reconcile } from "./reconcile.ts";
 import { nameDefinedBy, Source } from "./source.ts";
 
-export interface CodeOptions {
+interface CodeOptions {
   readonly release: Release;
   readonly removesCast: (cast: Instruction) => boolean;
   /** True in a test that expects a tool to fail. A fault in its IR is then the point of it, and is not repaired. */
   readonly mayBeInvalid: boolean;
   /** True in a manual, where a few lines that are no module are nothing to remark on. */
   readonly mayBeFragment: boolean;
+  /** True if the name of the file does not say that this is IR. Respelling could then ruin a script. */
+  readonly mayBeOtherLanguage: boolean;
   /** Text beyond the module that may mention its metadata by number. */
   readonly outside: string;
 }
 
-export interface MigratedCode {
+interface MigratedCode {
   readonly text: string;
   /** False if the release reads the code as it was, and it has no typed pointers. */
   readonly isOutdated: boolean;
@@ -57,11 +60,14 @@ export function migrateCode(text: string, options: CodeOptions): MigratedCode {
     if (options.mayBeInvalid) requireValid(text);
   } catch (error) {
     if (!(error instanceof IrError) || error.kind === "internal") throw error;
-    const line = error.at !== null && "line" in error.at ? (error.at.line ?? 1) : 1;
+    const line = lineOf(error.at);
     if (error.kind === "unsupported") throw new Refusal(line, error.problem);
-    return respellUnreadable(text, options, { line, reason: error.problem });
+    const respelled = respellUnreadable(text, options, { line, reason: error.problem });
+    if (!options.mayBeOtherLanguage || respelled.text === text) return respelled;
+    throw new Refusal(line, `this is not named .ll, and cannot be read as IR: ${error.problem}`);
   }
   const isOutdated = source.outdated.size > 0 || ![...applied].every(isTolerated);
+  if (isOutdated && release === CURRENT_RELEASE) findings.push(...faultsOf(source));
   const found = finder.finish();
   const wanted = listingOf(source, release);
   const facts = { ...found, unusedTypes: unusedTypesOf(source, wanted) };
@@ -69,6 +75,20 @@ export function migrateCode(text: string, options: CodeOptions): MigratedCode {
   if (typeof result === "string") return { text: result, isOutdated, facts, findings };
   if (isOutdated) throw result;
   return { text, isOutdated, facts, findings: [result] };
+}
+
+/** The verifier has grown stricter, and no rule repairs all that it once let pass. */
+function faultsOf({ module }: Source): Finding[] {
+  return verifyModule(module)
+    .slice(0, 1)
+    .map(({ at, problem }) => ({
+      line: lineOf(at),
+      reason: `LLVM ${CURRENT_RELEASE} finds fault with this: ${problem}`,
+    }));
+}
+
+function lineOf(at: IrError["at"]): number {
+  return at !== null && "line" in at ? (at.line ?? 1) : 1;
 }
 
 function unusedTypesOf({ statements }: Source, { entities }: Listing): Set<string> {

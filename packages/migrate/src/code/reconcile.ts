@@ -185,7 +185,9 @@ class Edit {
     result += withCarried(source.tail);
     const added = texts.slice(source.statements.length).filter((text) => text !== null);
     if (added.length === 0) return result;
-    const end = result.trimEnd().length;
+    // Not `trimEnd`, which takes the byte A0 for a space.
+    let end = result.length;
+    while (end > 0 && " \t\r\n".includes(result[end - 1]!)) end--;
     return result.slice(0, end) + added.map((text) => lineEnd + margin + text).join("") + result.slice(end);
   }
 }

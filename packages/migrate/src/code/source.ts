@@ -5,7 +5,7 @@ import { parseWithListener, type StatementKind } from "@wyrm/ir-text/internal";
 import { bytesOf } from "../text.ts";
 import { codeTokens } from "../tokens.ts";
 
-export interface Statement {
+interface Statement {
   readonly kind: StatementKind;
   readonly start: number;
   /** The white space and comments since the statement before. */

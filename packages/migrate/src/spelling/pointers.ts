@@ -4,17 +4,28 @@ import { commentsIn, depthChange, isWildcard, partnerOf, spell, splitAt, type To
 const TYPE_WORD =
   /^(?:i\d+|half|bfloat|float|double|x86_fp80|fp128|ppc_fp128|x86_mmx|x86_amx|opaque|%.+|i?(?:\{\{|\[\[).*)$/s;
 
+const REGEX_BEFORE_TYPE = /^.*\}\}(?=(?:i\d+|half|float|double|void)$)/;
+
 /** Where the type that ends at `end` starts, or -1 if none does. */
 function startOfType(tokens: readonly Token[], end: number): number {
   let at = end;
   while (tokens[at]?.text === ")") at = partnerOf(tokens, at) - 1;
   const token = tokens[at];
   if (token === undefined) return -1;
-  if (depthChange(token) < 0) return partnerOf(tokens, at);
+  if (depthChange(token) < 0) {
+    const open = partnerOf(tokens, at);
+    const isSubscript =
+      token.text === "]" && !tokens.slice(open, at).some(({ text }) => /^(?:\d*x|\.\.\.$)|\{\{/.test(text));
+    return isSubscript ? -1 : open;
+  }
   // LLVM 2.9 wrote an enclosing type as `\2`.
   if (tokens[at - 1]?.text === "\\") return at - 1;
-  const needsParentheses = token.text === "void" || token.text === "target";
-  return (needsParentheses && at < end) || token.pointee !== undefined || TYPE_WORD.test(token.text) ? at : -1;
+  const needsParentheses = /(?:^|\}\})void$|^target$/.test(token.text);
+  return (needsParentheses && at < end) ||
+    token.pointee !== undefined ||
+    TYPE_WORD.test(token.text.replace(REGEX_BEFORE_TYPE, ""))
+    ? at
+    : -1;
 }
 
 /** Turns the type at the end of `tokens` into a pointer to it. False if no type is there. */
@@ -24,22 +35,37 @@ function pointTo(tokens: Token[]): boolean {
   const start = startOfType(tokens, end - 1);
   // A pattern may start in the middle of a type.
   if (start < 0 && !(hasSpace && end === 0)) return false;
+  // Pseudo-code multiplies with `%c = %a * %b`.
+  if (tokens[start - 1]?.text === "=" && tokens[start]!.text.startsWith("%")) return false;
   const text = hasSpace ? `ptr addrspace(${tokens.at(-2)!.text})` : "ptr";
   const type = tokens.splice(Math.max(0, start));
   const first = type[0]!;
-  const pointee = spell(type.slice(0, end - start));
-  // A wildcard may stand for more than the type, so it stays.
-  if (isWildcard(first)) tokens.push(first, { gap: "", text, pointee });
-  else tokens.push({ gap: first.gap + commentsIn(type.slice(1)), text, pointee });
+  // In `{{(noundef )?}}i8*`, the regex is no part of the type.
+  const lead = REGEX_BEFORE_TYPE.exec(first.text)?.[0] ?? "";
+  const pointee = spell(type.slice(0, end - start)).slice(lead.length);
+  // A wildcard may stand for more than the type, so it stays. After a space, the type may have been all of it.
+  if (isWildcard(first))
+    tokens.push(first.gap === "" && !/^[(<[]$/.test(tokens.at(-1)?.text ?? "") ? first : { ...first, text: "{{.*}}" }, {
+      gap: "",
+      text,
+      pointee,
+    });
+  else tokens.push({ gap: first.gap + commentsIn(type.slice(1)) + lead, text, pointee });
   return true;
+}
+
+/** Whether a pattern's star has an operand right after it, as in `%n*4` and `jmpq{{.*}}*%rax`. */
+function isOperator(tokens: readonly Token[], star: number): boolean {
+  const next = tokens[star + 1];
+  return next?.gap === "" && /^[\w%]|^\[\[/.test(next.text) && !/^(?:i\d+|\*)$/.test(tokens[star - 1]?.text ?? "");
 }
 
 /** `i32*` becomes `ptr`. In a pattern a star after a space is none of ours, as LLVM prints none there. */
 export function makeOpaque(tokens: readonly Token[], isPattern: boolean): Token[] {
   const result: Token[] = [];
   let followsPointer = false;
-  for (const token of tokens) {
-    const isStar = token.text === "*" && !(isPattern && token.gap !== "");
+  for (const [at, token] of tokens.entries()) {
+    const isStar = token.text === "*" && !(isPattern && (token.gap !== "" || isOperator(tokens, at)));
     const needsSpace = followsPointer && token.gap === "" && /^[-\w%@"]/.test(token.text);
     followsPointer = isStar && pointTo(result);
     if (!followsPointer) result.push(needsSpace ? { ...token, gap: " " } : token);
@@ -77,6 +103,8 @@ export function uselessCast(opcode: string, operands: readonly Token[]): Useless
     const [type, value] = typeAndValue(source!);
     const [from, to] = [typedPointerIn(type), typedPointerIn(splitAt(target, ",")[0]!)];
     if (from === undefined ? to === undefined : to !== undefined && to.text !== from.text) return null;
+    // A vector of one pointer can be cast to a pointer, and back.
+    if (from !== undefined && to !== undefined && (type[0]!.text === "<") !== (target[0]!.text === "<")) return null;
     return { type, value, pointees: [from?.pointee, to?.pointee] };
   }
   const [, base = [], ...rest] = splitAt(operands, ",");

@@ -9,7 +9,7 @@ import { Reporter } from "../reporter.ts";
 import { isTerminal, readAll, STDERR, STDOUT, tell } from "../streams.ts";
 import { writeTo } from "../target.ts";
 import type { MigrateRequest } from "./options.ts";
-import { newLineNumbers, patchOf } from "./patch.ts";
+import { baseOf, newLineNumbers, patchOf } from "./patch.ts";
 import { replaceFile, Tree } from "./tree.ts";
 
 /** A module is held up to three times over. To run out of memory would stop the files after it too. */
@@ -29,11 +29,12 @@ export async function migrate(request: MigrateRequest): Promise<number> {
     tree.sweep();
     stopBetweenFiles(reporter);
   }
+  const base = baseOf(tree.files.keys());
   const results: Result[] = tree.errors.map(({ path, error }) => failed(path, error));
   if (tree.files.size > 1 && (write || check || !(await isTerminal(STDOUT))))
     await reporter.startProgress(tree.files.size);
   for (const [realPath, path] of tree.files) {
-    results.push(migrateOne(realPath, path, request));
+    results.push(migrateOne(realPath, path, base, request));
     reporter.advanceProgress();
     await setImmediate();
   }
@@ -47,7 +48,11 @@ export async function migrate(request: MigrateRequest): Promise<number> {
     const output = result.outcome !== "migrated" || check ? null : write ? result.path : "-";
     reporter.add(result.path, result, output);
   }
-  if (diagnostics === "text") tell(STDERR, summaryOf(results, request));
+  if (diagnostics === "text") {
+    const hasDiff = !write && !check && results.some(({ outcome }) => outcome === "migrated");
+    if (hasDiff && base !== process.cwd()) tell(STDERR, `wyrm: apply this diff in ${base}\n`);
+    tell(STDERR, summaryOf(results, request));
+  }
   return reporter.status;
 }
 
@@ -55,7 +60,7 @@ function failed(path: string, error: unknown): Result {
   return { ...failure(error, path), path, outcome: "refused" };
 }
 
-function migrateOne(realPath: string, path: string, { llvm, write, check }: MigrateRequest): Result {
+function migrateOne(realPath: string, path: string, base: string, { llvm, write, check }: MigrateRequest): Result {
   try {
     const before = attempt(path, "read this file", () => read(realPath, path));
     const { outcome, content, findings } = migrateFile(before, { fileName: path, release: llvm });
@@ -64,7 +69,7 @@ function migrateOne(realPath: string, path: string, { llvm, write, check }: Migr
       attempt(path, "write this file", () => replaceFile(realPath, content));
     } else if (isMigrated && !check) {
       const stdout = { name: "-", descriptor: STDOUT };
-      attempt(path, "write the diff", () => writeTo(stdout, (sink) => sink(patchOf(realPath, before, content))));
+      attempt(path, "write the diff", () => writeTo(stdout, (sink) => sink(patchOf(base, realPath, before, content))));
     }
     // A line's number is that in the file as it now is.
     const lines = isMigrated && write && findings.length > 0 ? newLineNumbers(before, content) : [];
