@@ -26,7 +26,7 @@ export const targets = {
   "x86-64": {
     name: "x86-64",
     clangFlags: [],
-    dialect: { pointerBytes: 8, longDoubleBytes: 10, hasFloat16: true, hasVariadicVectors: true },
+    dialect: { pointerBytes: 8, longDoubleBytes: 10, hasFloat16: true, takesAnyVariadic: true },
     frontEnds: () => [["clang14-unoptimized", "clang-14", ...UNOPTIMIZED], OPTIMIZED],
     patience: LIMIT_BEFORE,
     link: (objects, program) => execute("cc", [...objects, "-o", program]),
@@ -35,7 +35,7 @@ export const targets = {
   wasm32: {
     name: "wasm32",
     clangFlags: WASI_FLAGS,
-    dialect: { pointerBytes: 4, longDoubleBytes: 16, hasFloat16: false, hasVariadicVectors: false },
+    dialect: { pointerBytes: 4, longDoubleBytes: 16, hasFloat16: false, takesAnyVariadic: false },
     frontEnds: (seed) => [["clang22-unoptimized", "clang-22", ...UNOPTIMIZED], ...(seed % 5 === 0 ? [OPTIMIZED] : [])],
     patience: 0.3,
     link: (objects, program) => execute("wasm-ld-22", wasiLinkArguments(objects, program)),

@@ -20,8 +20,8 @@ export interface Dialect {
   /** Without padding. */
   readonly longDoubleBytes: number;
   readonly hasFloat16: boolean;
-  /** For wasm32, clang's callers and its `va_arg` disagree on where the lanes of a vector lie. */
-  readonly hasVariadicVectors: boolean;
+  /** For wasm32, clang's callers and its `va_arg` disagree about vectors and empty structs. */
+  readonly takesAnyVariadic: boolean;
 }
 
 const NARROW = ["_Bool", "signed char", "unsigned char", "short", "unsigned short", "_BitInt(19)"];
@@ -67,8 +67,8 @@ export class Sampler {
   variadicArgument(): Sample {
     const known = this.typedefs.length;
     const sample = this.sample();
-    const hasVector = this.typedefs.slice(known).some((text) => text.includes("vector_size"));
-    const isUnfit = isPromoted(sample.type) || (hasVector && !this.dialect.hasVariadicVectors);
+    const isAwkward = this.typedefs.slice(known).some((text) => /vector_size|\{ +\}/.test(text));
+    const isUnfit = isPromoted(sample.type) || (isAwkward && !this.dialect.takesAnyVariadic);
     return isUnfit ? this.variadicArgument() : sample;
   }
 
