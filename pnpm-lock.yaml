@@ -739,8 +739,8 @@ importers:
         specifier: 14.0.3
         version: 14.0.3
       diff:
-        specifier: ^8.0.4
-        version: 8.0.4
+        specifier: ^10.0.1
+        version: 10.0.1
       esbuild:
         specifier: ^0.27.7
         version: 0.27.7

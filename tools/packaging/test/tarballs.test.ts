@@ -18,11 +18,32 @@ function sizeOf(folder: string): number {
   return files.reduce((sum, file) => sum + readFileSync(join(file.parentPath, file.name)).length, 0);
 }
 
+describe.concurrent("the installed command upgrades and runs an old file", () => {
+  async function tryCommand(project: string) {
+    const [wyrm, old] = [join(project, "node_modules/.bin/wyrm"), join(root, "examples/hello.ll")];
+    expect(await output(project, wyrm, "upgrade", old)).toContain("declare i32 @puts(ptr");
+    expect(await output(project, wyrm, "run", old)).toMatch(/^Hello/);
+    expect(await output(project, wyrm, "run", "--target", "wasm32", old)).toMatch(/^Hello/);
+  }
+
+  test("from the tarballs", async () => {
+    await install(["@wyrm/driver"], join(scratch, "from-tarballs"), scratch);
+    await tryCommand(join(scratch, "from-tarballs"));
+  });
+
+  test("from git", async () => {
+    const project = join(scratch, "from-git");
+    mkdirSync(project);
+    writeFileSync(join(project, "package.json"), "{}");
+    await output(project, "npm", "install", "--no-audit", "--no-fund", `git+file://${root}`);
+    await tryCommand(project);
+  });
+});
+
 /** For the one run of the type checker, which is slow to start. */
 const examples: string[] = [];
 
-describe.each(packages)("$name", ({ name, folder, exports }) => {
-  const project = join(scratch, "projects", name.split("/")[1]);
+describe.concurrent.each(packages)("$name", ({ name, folder, exports }) => {
   const readme = readFileSync(join(folder, "README.md"), "utf8");
 
   test("passes publint and the types check", async () => {
@@ -32,6 +53,7 @@ describe.each(packages)("$name", ({ name, folder, exports }) => {
   });
 
   test("installs alone, with a licence and a README, and each entry point loads both ways", async () => {
+    const project = join(scratch, "alone", name);
     await install([name], project, scratch);
     const installed = join(project, "node_modules", name);
     expect(readdirSync(installed)).toEqual(expect.arrayContaining(["LICENSE", "README.md"]));
@@ -49,6 +71,7 @@ describe.each(packages)("$name", ({ name, folder, exports }) => {
     const line = codeBlocksIn(readme)
       .find(({ text }) => text.startsWith("npm install "))!
       .text.split("\n")[0]!;
+    const project = join(scratch, "readme", name);
     await install(line.split(" ").slice(2), project, scratch);
     expect(examplesIn(readme)).not.toEqual([]);
     for (const [i, { code, output: stated }] of examplesIn(readme).entries()) {
@@ -93,26 +116,4 @@ test("a text upgrader for browsers is at most 200 KB, minified and gzipped", asy
   const size = gzipSync(readFileSync(outfile)).length;
   console.log(`A text upgrader for browsers: ${kilobytes(size)}`);
   expect(size).toBeLessThanOrEqual(200_000);
-});
-
-describe("the installed command upgrades and runs an old file", () => {
-  async function tryCommand(project: string) {
-    const [wyrm, old] = [join(project, "node_modules/.bin/wyrm"), join(root, "examples/hello.ll")];
-    expect(await output(project, wyrm, "upgrade", old)).toContain("declare i32 @puts(ptr");
-    expect(await output(project, wyrm, "run", old)).toMatch(/^Hello/);
-    expect(await output(project, wyrm, "run", "--target", "wasm32", old)).toMatch(/^Hello/);
-  }
-
-  test("from the tarballs", async () => {
-    await install(["@wyrm/driver"], join(scratch, "from-tarballs"), scratch);
-    await tryCommand(join(scratch, "from-tarballs"));
-  });
-
-  test("from git", { timeout: 600_000 }, async () => {
-    const project = join(scratch, "from-git");
-    mkdirSync(project);
-    writeFileSync(join(project, "package.json"), "{}");
-    await output(project, "npm", "install", "--no-audit", "--no-fund", `git+file://${root}`);
-    await tryCommand(project);
-  });
 });
