@@ -7,7 +7,7 @@ import type { AnyCall } from "./call-plan.ts";
 export type Prototype = Pick<FunctionType, "result" | "parameters" | "isVariadic">;
 
 /** Front ends declare C's `int f();` as variadic. Only for WebAssembly does clang add an attribute that says so. */
-function lacksPrototype({ valueType, isDeclaration, attributes, module }: IrFunction): boolean {
+export function lacksPrototype({ valueType, isDeclaration, attributes, module }: IrFunction): boolean {
   if (!valueType.isVariadic || !isDeclaration) return false;
   if (attributes.fn.getString("no-prototype") !== undefined) return true;
   return valueType.parameters.length === 0 && !module.targetTriple.startsWith("wasm");

@@ -47,6 +47,12 @@ test("an import without a prototype loses no argument", async () => {
   ]);
 });
 
+test("a library call is refused if a declaration without a prototype would cost it its arguments", async () => {
+  const text = `declare double @fmod(...)\n@taken = global ptr @fmod
+    define double @f(double %x, double %y) { %r = frem double %x, %y\nret double %r }`;
+  await expect(instantiate(moduleOf(text))).rejects.toThrow(/@fmod, which is declared without a prototype/);
+});
+
 test("a weak function is null unless the caller supplies it", async () => {
   const text = "declare extern_weak void @hook()\ndefine i1 @main() { %r = icmp ne ptr @hook, null\nret i1 %r }";
   const results = [await run(moduleOf(text)), await run(moduleOf(text), { imports: { hook() {} } })];

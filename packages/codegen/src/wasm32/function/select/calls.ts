@@ -2,6 +2,10 @@
  * Calls. A direct one must have the type of its callee, which old C does not see to. So arguments that are missing are
  * zero, those left over are dropped, and a value of another type is converted. If it cannot be, the call traps.
  */
+import type { GlobalValue } from "@wyrm/ir-core";
+import { quoteName } from "@wyrm/ir-core/internal";
+import { lacksPrototype } from "../../../legalize/prototypes.ts";
+import { unsupported } from "../../../legalize/unsupported.ts";
 import type { LowValue } from "../../../low/function.ts";
 import { CallFlag, Op } from "../../../low/opcodes.ts";
 import { isIntegerType, ValueType, type WasmType } from "../../signatures.ts";
@@ -30,6 +34,13 @@ function directTypeOf({ low, signatures }: Selection, callee: LowValue, stated: 
   return typeof symbol === "string" ? stated : signatures.ofCallee(symbol);
 }
 
+/** Such a type is that of the longest call in the IR, which a library call of our own may exceed. */
+function refuseIfGuessed(symbol: string | GlobalValue): void {
+  if (typeof symbol !== "string" && symbol.kind === "function" && lacksPrototype(symbol)) {
+    unsupported(`a library call to @${quoteName(symbol.name)}, which is declared without a prototype,`);
+  }
+}
+
 /** Gives the result, or the node of a tail call, which ends the block. */
 export function selectCall(s: Selection, id: LowValue): Node {
   const { low, graph } = s;
@@ -42,6 +53,7 @@ export function selectCall(s: Selection, id: LowValue): Node {
 
   const { length } = type.parameters;
   const namedCount = low.listLength(id) - (signature.isVariadic ? 1 : 0);
+  if (direct !== null && namedCount > length) refuseIfGuessed(low.symbols[low.imm2[callee]!]!);
   const operands = type.parameters.map((parameter, i) => {
     const at = signature.isVariadic && i === length - 1 ? namedCount : i < namedCount ? i : NONE;
     return convert(s, at === NONE ? NONE : s.value(low.listItem(id, at)), parameter);
