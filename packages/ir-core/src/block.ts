@@ -9,6 +9,26 @@ import type { DebugRecord } from "./metadata/value-holders.ts";
 import type { SimpleType } from "./types/types.ts";
 import { writable } from "./writable.ts";
 
+/** Not a generator, since V8 cannot inline one into the loop that uses it. */
+class Walk implements IterableIterator<Instruction> {
+  private at: Instruction | null;
+
+  constructor(first: Instruction | null) {
+    this.at = first;
+  }
+
+  next(): IteratorResult<Instruction> {
+    const { at } = this;
+    if (at === null) return { value: undefined, done: true };
+    this.at = at.next;
+    return { value: at, done: false };
+  }
+
+  [Symbol.iterator](): this {
+    return this;
+  }
+}
+
 /** A list of instructions that ends in a terminator. Its uses are the terminators and the phis that name it. */
 export class BasicBlock extends LocalBase implements Iterable<Instruction> {
   readonly kind = "block";
@@ -77,12 +97,8 @@ export class BasicBlock extends LocalBase implements Iterable<Instruction> {
   }
 
   /** Walks the instructions. The current one may be moved or erased; what is inserted just after it is skipped. */
-  *[Symbol.iterator](): Iterator<Instruction> {
-    for (let at = this.first; at !== null; ) {
-      const { next } = at;
-      yield at;
-      at = next;
-    }
+  [Symbol.iterator](): Iterator<Instruction> {
+    return new Walk(this.first);
   }
 
   /** Puts an instruction at the end, taking it from wherever it was. */

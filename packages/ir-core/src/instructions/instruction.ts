@@ -238,7 +238,8 @@ export class RawInstruction extends InstructionCore {
   }
   get successors(): BasicBlock[] {
     if (!this.info.isTerminator || this.opcode === "ret" || this.opcode === "resume") return [];
-    if (this.opcode === "br") return this.operands.slice(this.operands.length === 1 ? 0 : 1) as BasicBlock[];
+    if (this.opcode === "br")
+      return (this.operands.length === 1 ? [this.left] : [this.right, this.ifFalse]) as BasicBlock[];
     if (this.info.form === "call") return this.operands.slice(-1 - this.callDestinationCount, -1) as BasicBlock[];
     return this.operands.filter((operand) => operand.kind === "block");
   }
@@ -355,9 +356,12 @@ export class RawInstruction extends InstructionCore {
   }
 
   clone(): RawInstruction {
-    const operands = this.operands.map((operand) =>
-      operand.kind === "metadata" ? new MetadataValue(this.type.context, operand.content) : operand,
-    );
+    // Not by `map`, whose optimised form makes another kind of array, which then deoptimises all that reads operands.
+    const operands = this.operands.slice();
+    for (let index = 0; index < operands.length; index++) {
+      const operand = operands[index]!;
+      if (operand.kind === "metadata") operands[index] = new MetadataValue(this.type.context, operand.content);
+    }
     const copy = new RawInstruction(this.info, this.type, operands, this.detail);
     copy.name = this.name;
     copy.flagBits = this.flagBits;
