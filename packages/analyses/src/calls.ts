@@ -67,15 +67,16 @@ export function statedEffectsOf({ attributes }: AnyCallInstruction | IrFunction)
   return Number(attributes.fn.get("memory")?.value ?? ANY_EFFECT);
 }
 
+const ARGUMENT_READ: MemoryEffects = effectsOn("argmem") & ANY_READ;
+
 /** What a call may do to memory, the copying of `byval` arguments included. */
 export function effectsOfCall(call: AnyCallInstruction): MemoryEffects {
   const callee = call.calledFunction;
   let effects =
     (callee === null ? ANY_EFFECT : statedEffectsOf(callee) | effectsOfBundles(call)) & statedEffectsOf(call);
   if (call.callee.kind === "asm" && call.callee.hasSideEffects) effects |= effectsOn("inaccessiblemem");
-  const argumentRead = effectsOn("argmem") & ANY_READ;
-  for (let index = 0; (effects & argumentRead) === 0 && index < call.argumentCount; index++) {
-    if (hasArgumentAttribute(call, index, "byval")) effects |= argumentRead;
+  for (let index = 0; (effects & ARGUMENT_READ) === 0 && index < call.argumentCount; index++) {
+    if (hasArgumentAttribute(call, index, "byval")) effects |= ARGUMENT_READ;
   }
   return effects;
 }

@@ -67,10 +67,12 @@ export function isVolatile(instruction: Instruction): boolean {
     case "cmpxchg":
     case "atomicrmw":
       return instruction.isVolatile;
-    default: {
+    case "call": {
       const flag = destinationOf(instruction) && instruction.operands[3]!;
       return flag !== null && (flag.kind !== "int" || flag.compact !== 0);
     }
+    default:
+      return false;
   }
 }
 

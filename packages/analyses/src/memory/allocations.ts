@@ -113,6 +113,9 @@ export class AllocationRule implements AliasRule {
 
   private differenceOf(a: Address, b: Address, across: BasicBlock | null): Address | null {
     if (a.base !== b.base || !this.timeline.isStable(a.base, across)) return null;
+    if (a.terms.length === 0 && b.terms.length === 0) {
+      return { base: a.base, offset: a.offset - b.offset, terms: [], isExact: a.isExact && b.isExact };
+    }
     return differenceOf(a, b, (index) => this.timeline.isStable(index, across));
   }
 

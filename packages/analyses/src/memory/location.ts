@@ -14,6 +14,7 @@ export interface Location {
 
 /** The bytes that a store of a type writes; null if that depends on `vscale` or on the target. */
 function accessSizeOf(type: Type, layout: DataLayout): number | null {
+  if (type.kind === "integer" || type.kind === "pointer") return layout.storeSize(type);
   return fixedSizeOf(type, layout) === null ? null : layout.storeSize(type);
 }
 
@@ -43,7 +44,7 @@ function blockAt(call: Instruction, index: number): Location {
 /** What `llvm.memcpy`, `llvm.memmove` or `llvm.memset` writes, volatile or not; null for any other instruction. */
 export function destinationOf(call: Instruction): Location | null {
   const name = intrinsicOf(call);
-  return COPIES.has(name) || FILLS.has(name) ? blockAt(call, 0) : null;
+  return name !== null && (COPIES.has(name) || FILLS.has(name)) ? blockAt(call, 0) : null;
 }
 
 /** What `llvm.memcpy` or `llvm.memmove` reads, volatile or not; null for any other instruction. */

@@ -44,6 +44,15 @@ interface Search {
   readonly clobber: MemoryState;
 }
 
+/** What lies between a phi and its immediate dominator. */
+interface Region {
+  /** What going through it takes from a search's budget. */
+  cost: number;
+  readonly defs: InstructionAccess[];
+  /** The first header of a cycle in it. */
+  across: BasicBlock | null;
+}
+
 /**
  * The states of memory in a function's reachable blocks. It stays true while instructions are erased and while reads
  * are added, though those have no access. A write that is added or moved needs a new one.
@@ -55,6 +64,7 @@ export class MemorySsa {
   private readonly accesses: (InstructionAccess | null)[];
   /** By rank. */
   private readonly ends: MemoryState[] = [];
+  private readonly regions = new Map<MemoryPhi, Region>();
   private searches = new Map<Value, Search>();
 
   /** @internal */
@@ -65,7 +75,8 @@ export class MemorySsa {
     this.order = order;
     this.accesses = new Array<InstructionAccess | null>(fn.valueIdLimit).fill(null);
     const phis: (MemoryPhi & { inputs: MemoryState[] })[] = [];
-    for (const [rank, block] of order.reversePostOrder.entries()) {
+    for (const block of order.reversePostOrder) {
+      const rank = order.rankOf(block);
       const sources = order.predecessorsOf(block);
       let state: MemoryState = rank === 0 ? { kind: "entry", block } : this.stateAtEnd(sources[0]!);
       // Every cycle gets a phi, needed or not. That spares the dominance frontiers, which can be quadratic.
@@ -146,25 +157,36 @@ export class MemorySsa {
 
   /** Whether a location may change on some way from a phi's immediate dominator to the phi. */
   private mayChangeAbove(phi: MemoryPhi, location: Location, budget: { left: number }): boolean {
+    const { cost, defs, across } = this.regionAbove(phi);
+    budget.left -= cost;
+    if (budget.left < 0) return true;
+    for (const def of defs) if (this.modifies(def, location, across)) return true;
+    return false;
+  }
+
+  /** The same for every location, so it is found once. It is left unfinished when no search could afford it. */
+  private regionAbove(phi: MemoryPhi): Region {
+    const known = this.regions.get(phi);
+    if (known !== undefined) return known;
     const { order } = this;
-    const region = new Set<MemoryState>([phi.dominating, phi]);
-    const defs: InstructionAccess[] = [];
-    let across: BasicBlock | null = null;
-    for (const state of region) {
+    const region: Region = { cost: 0, defs: [], across: null };
+    this.regions.set(phi, region);
+    const states = new Set<MemoryState>([phi.dominating, phi]);
+    for (const state of states) {
       if (state === phi.dominating || state.kind === "entry") continue;
-      budget.left -= state.kind === "phi" ? state.inputs.length : 1;
-      if (budget.left < 0) return true;
+      region.cost += state.kind === "phi" ? state.inputs.length : 1;
+      if (region.cost > WALK_BUDGET) break;
       if (state.kind !== "phi") {
-        defs.push(state);
-        region.add(state.previous);
+        region.defs.push(state);
+        states.add(state.previous);
         continue;
       }
-      for (const input of state.inputs) region.add(input);
-      if (state.isHeader && (across === null || order.rankOf(state.block) < order.rankOf(across))) {
-        across = state.block;
+      for (const input of state.inputs) states.add(input);
+      if (state.isHeader && (region.across === null || order.rankOf(state.block) < order.rankOf(region.across))) {
+        region.across = state.block;
       }
     }
-    return defs.some((def) => this.modifies(def, location, across));
+    return region;
   }
 }
 

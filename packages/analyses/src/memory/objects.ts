@@ -8,8 +8,11 @@ const VALUE_BUDGET = 32;
 
 /** The values that a pointer is derived from, through offsets, casts, phis and selects; null if there are too many. */
 export function objectsOf(pointer: Value): Value[] | null {
+  // Most pointers are their own object, and need no set.
+  const isDerived = pointer.kind === "instruction" ? passesPointerOn(pointer) : pointer.kind === "expression";
+  if (!isDerived) return pointer.type.kind === "pointer" ? [pointer] : null;
   const objects: Value[] = [];
-  const seen = new Set([pointer]);
+  const seen = new Set<Value>([pointer]);
   for (const value of seen) {
     if (seen.size > VALUE_BUDGET || value.type.kind !== "pointer") return null;
     if (value.kind === "instruction" && passesPointerOn(value)) {

@@ -52,8 +52,12 @@ export class TypeRule extends MetadataRule {
   private readonly paths = new Map<MetadataNode, Path | null>();
 
   private pathOf(tag: MetadataNode): Path | null {
-    if (!this.paths.has(tag)) this.paths.set(tag, pathOf(tag));
-    return this.paths.get(tag) ?? null;
+    let path = this.paths.get(tag);
+    if (path === undefined) {
+      path = pathOf(tag);
+      this.paths.set(tag, path);
+    }
+    return path;
   }
 
   protected areApart(a: Instruction, b: Instruction): boolean {
@@ -69,8 +73,9 @@ export class TypeRule extends MetadataRule {
 
 /** Whether a load says, by `!invariant.load` or by its tag, that its bytes never change while they can be read. */
 export function claimsConstantMemory(load: Instruction): boolean {
-  const [, scalar, , mark] = elementsOf(load.getMetadata("tbaa"));
-  const hasConstantTag = typeof elementsOf(scalar)[0] === "string" && numberIn(mark) === 1;
+  // A tag holds the outer type, the scalar, the offset and perhaps this mark.
+  const tag = elementsOf(load.getMetadata("tbaa"));
+  const hasConstantTag = tag.length > 3 && numberIn(tag[3]) === 1 && typeof elementsOf(tag[1])[0] === "string";
   return hasConstantTag || load.getMetadata("invariant.load") !== null;
 }
 

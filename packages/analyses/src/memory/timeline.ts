@@ -21,7 +21,8 @@ export class Timeline {
     this.spans = new Int32Array(order.reversePostOrder.length).fill(NO_CYCLE);
     let start = 0;
     let end = -1;
-    for (const [rank, block] of order.reversePostOrder.entries()) {
+    for (const block of order.reversePostOrder) {
+      const rank = order.rankOf(block);
       if (rank > end) start = rank;
       for (const source of order.predecessorsOf(block)) end = Math.max(end, order.rankOf(source));
       if (rank <= end) this.spans[rank] = start;

@@ -30,6 +30,7 @@ export function hasGepFlag(gep: Gep, flag: Flag): boolean {
 
 /** The allocation size of a type; null if it has none, is scalable, or is too large to be exact. */
 export function fixedSizeOf(type: Type, layout: DataLayout): number | null {
+  if (type.kind === "integer" || type.kind === "pointer") return layout.allocSize(type);
   if (!isSized(type)) return null;
   // In a sized type, either all members are scalable or none is.
   let first: Type | undefined = type;

@@ -61,7 +61,8 @@ export function factsOf(value: Value): ValueFacts {
   }
   if (value.kind !== "instruction" || !takesValueAttributes(value)) return NO_FACTS;
   const { result } = value.attributes;
-  return result.isEmpty && value.attachments.length === 0 ? NO_FACTS : gather(value, [result]);
+  // Most loads have a `!tbaa` tag and nothing else.
+  return result.isEmpty && value.attachments.every(({ kind }) => kind === "tbaa") ? NO_FACTS : gather(value, [result]);
 }
 
 /** What a call and its callee promise of one argument, as the callee gets it. */

@@ -75,8 +75,10 @@ export function boundsOf(range: ValueRange, isSigned: boolean): Bounds {
 
 /** The bounds of an operation's mathematical result, before it wraps. */
 export function exactBounds(opcode: "add" | "sub" | "mul", a: ValueRange, b: ValueRange, isSigned: boolean): Bounds {
-  const [aMin, aMax] = boundsOf(a, isSigned);
-  const [bMin, bMax] = boundsOf(b, isSigned);
+  const aMin = isSigned ? a.signedMin : a.unsignedMin;
+  const aMax = isSigned ? a.signedMax : a.unsignedMax;
+  const bMin = isSigned ? b.signedMin : b.unsignedMin;
+  const bMax = isSigned ? b.signedMax : b.unsignedMax;
   if (opcode === "add") return [aMin + bMin, aMax + bMax];
   if (opcode === "sub") return [aMin - bMax, aMax - bMin];
   const corners = [aMin * bMin, aMin * bMax, aMax * bMin, aMax * bMax];

@@ -39,7 +39,10 @@ export function rangeOf(value: Value, layout: DataLayout): ValueRange {
 export function rangeAt(value: Value, layout: DataLayout, depth: number): ValueRange {
   const bits = widthOf(value.type, layout);
   const constant = uniformIntOf(value);
-  if (constant !== null) return rangeBetween(bits, constant.signed, constant.signed);
+  if (constant !== null) {
+    const { signed, unsigned } = constant;
+    return { bits, unsignedMin: unsigned, unsignedMax: unsigned, signedMin: signed, signedMax: signed };
+  }
   const stated = factsOf(value).range ?? fullRange(bits);
   if (depth >= MAX_DEPTH || scalarTypeOf(value.type).kind !== "integer") return stated;
   const recurrence = value.kind === "instruction" ? recurrenceOf(value) : null;
@@ -89,18 +92,25 @@ function rangeOfResult(instruction: Instruction, bits: number, layout: DataLayou
       return rangeOfBits(bits, zeros, ones);
     }
     case "zext":
-      return rangeBetween(bits, ...boundsOf(operand(0), false));
+      return resized(operand(0), bits, false);
     case "sext":
-      return rangeBetween(bits, ...boundsOf(operand(0), true));
+      return resized(operand(0), bits, true);
     case "trunc": {
       const wide = operand(0);
-      return intersectRanges(rangeBetween(bits, ...boundsOf(wide, false)), rangeBetween(bits, ...boundsOf(wide, true)));
+      return intersectRanges(resized(wide, bits, false), resized(wide, bits, true));
     }
     case "call":
       return rangeOfIntrinsic(intrinsicOf(instruction), bits, operand);
     default:
       return isBinary(instruction) ? rangeOfArithmetic(instruction, operand(0), operand(1)) : fullRange(bits);
   }
+}
+
+/** The bounds of a range under one reading, at another width. */
+function resized(range: ValueRange, bits: number, isSigned: boolean): ValueRange {
+  return isSigned
+    ? rangeBetween(bits, range.signedMin, range.signedMax)
+    : rangeBetween(bits, range.unsignedMin, range.unsignedMax);
 }
 
 function rangeOfBits(bits: number, zeros: bigint, ones: bigint): ValueRange {
@@ -118,6 +128,8 @@ function rangeOfArithmetic(instruction: BinaryInstruction, a: ValueRange, b: Val
     case "add":
     case "sub":
     case "mul": {
+      // With nothing known of either side, even a promise not to wrap leaves every result possible.
+      if (a === full && b === full && bits > 1) return full;
       const under = (isSigned: boolean): ValueRange => {
         const [min, max] = exactBounds(opcode, a, b, isSigned);
         if (!instruction.hasFlag(isSigned ? "nsw" : "nuw")) return rangeBetween(bits, min, max);
