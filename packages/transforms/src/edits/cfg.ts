@@ -1,5 +1,4 @@
 /** Edits of blocks and edges. Each leaves the phis true, or if given a `LostEdges`, leaves that to it. */
-import { BlockOrder } from "@wyrm/analyses";
 import {
   BasicBlock,
   type CallInstruction,
@@ -95,11 +94,16 @@ export function destinationFor(terminator: Instruction, condition: Value): Basic
 }
 
 function knownDestination(terminator: Instruction): BasicBlock | null {
-  const { opcode, operands, successors } = terminator;
+  const { opcode, operands } = terminator;
   const first = operands[0]!;
+  if (opcode === "br") {
+    if (operands.length === 1) return null;
+    return operands[1] === operands[2] ? (operands[1] as BasicBlock) : destinationFor(terminator, first);
+  }
+  const { successors } = terminator;
   if (opcode === "indirectbr")
     return first.kind === "blockaddress" && successors.includes(first.block) ? first.block : null;
-  if (opcode !== "switch" && (opcode !== "br" || operands.length === 1)) return null;
+  if (opcode !== "switch") return null;
   return successors.every((each) => each === successors[0]) ? successors[0]! : destinationFor(terminator, first);
 }
 
@@ -144,6 +148,7 @@ export function invokeToCall(invoke: InvokeInstruction, batch?: LostEdges): Call
 
 /** Deletes blocks that only each other branch to. One whose address is taken stays, empty. */
 export function removeBlocks(blocks: readonly BasicBlock[]): void {
+  if (blocks.length === 0) return;
   const doomed = new Set(blocks);
   const lost = new LostEdges();
   for (const block of blocks) {
@@ -166,9 +171,16 @@ function emptyOut(block: BasicBlock): void {
 }
 
 export function removeUnreachableBlocks(fn: IrFunction): boolean {
-  const order = new BlockOrder(fn);
+  // A plain search, since this runs after most edits of the CFG and needs no order.
+  const isReached = new Uint8Array(fn.blockIdLimit);
+  for (const pending = fn.entry === null ? [] : [fn.entry]; pending.length > 0; ) {
+    const block = pending.pop()!;
+    if (isReached[block.id] !== 0) continue;
+    isReached[block.id] = 1;
+    for (const successor of block.successors) pending.push(successor);
+  }
   const isKept = (block: BasicBlock): boolean => block.hasAddressTaken && block.first!.opcode === "unreachable";
-  const blocks = fn.blocks.filter((block) => order.rankOf(block) < 0 && !isKept(block));
+  const blocks = fn.blocks.filter((block) => isReached[block.id] === 0 && !isKept(block));
   removeBlocks(blocks);
   return blocks.length > 0;
 }

@@ -71,7 +71,8 @@ export class Copier {
   private cloneWith(instruction: Instruction, operands: readonly Value[]): Instruction {
     const clone = instruction.clone();
     clone.name = instruction.name;
-    for (const [index, operand] of clone.operands.entries()) {
+    for (let index = 0; index < operands.length; index++) {
+      const operand = clone.operands[index]!;
       if (operand.kind === "metadata") operand.mapValues(this.counterpartOf);
       else clone.setOperand(index, operands[index]!);
     }

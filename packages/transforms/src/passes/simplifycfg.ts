@@ -21,24 +21,24 @@ import { threadKnownEdge } from "./simplifycfg/threading.ts";
 
 const MAX_ROUNDS = 8;
 
-type Rewrites<Given> = readonly (readonly [statistic: string, rewrite: (block: BasicBlock, given: Given) => boolean])[];
+type Rewrites<Given> = readonly { statistic: string; rewrite: (block: BasicBlock, given: Given) => boolean }[];
 
-const cuts: Rewrites<LostEdges> = [["blocks cut short", cutAtUndefinedBehaviour]];
+const cuts: Rewrites<LostEdges> = [{ statistic: "blocks cut short", rewrite: cutAtUndefinedBehaviour }];
 
 /** These only take edges away, and look at no phi. */
 const prunings: Rewrites<LostEdges> = [
-  ["branches folded", foldTerminator],
-  ["switches narrowed", narrowSwitch],
-  ["unwind edges removed", dropIdleUnwinding],
-  ["edges to unreachable removed", avoidUnreachable],
+  { statistic: "branches folded", rewrite: foldTerminator },
+  { statistic: "switches narrowed", rewrite: narrowSwitch },
+  { statistic: "unwind edges removed", rewrite: dropIdleUnwinding },
+  { statistic: "edges to unreachable removed", rewrite: avoidUnreachable },
 ];
 
 /** These are given the targets of the edges that close a cycle. */
 const reshapings: Rewrites<ReadonlySet<BasicBlock>> = [
-  ["branches turned into selects", chooseBySelect],
-  ["edges threaded", threadKnownEdge],
-  ["blocks merged", mergeIntoPredecessor],
-  ["empty blocks bypassed", bypassEmptyBlock],
+  { statistic: "branches turned into selects", rewrite: chooseBySelect },
+  { statistic: "edges threaded", rewrite: threadKnownEdge },
+  { statistic: "blocks merged", rewrite: mergeIntoPredecessor },
+  { statistic: "empty blocks bypassed", rewrite: bypassEmptyBlock },
 ];
 
 export const simplifycfg: FunctionPass = {
@@ -82,7 +82,7 @@ function applyAll<Given>(
 ): boolean {
   let hasChanged = false;
   for (const block of blocks) {
-    for (const [statistic, rewrite] of rewrites) {
+    for (const { statistic, rewrite } of rewrites) {
       // A block that has just lost its last edge is left to the clean-up after this walk.
       if (block.parent === null || (block.useCount === 0 && block !== block.parent.entry)) break;
       if (!rewrite(block, given)) continue;

@@ -24,7 +24,8 @@ function outcomeOf(a: bigint, b: bigint): Outcomes {
 export function simplifyCompare(compare: IntCompareInstruction, x: Value, y: Value, layout: DataLayout): Value | null {
   const { predicate, type } = compare;
   const isSwapped = isConstant(x) && (!isConstant(y) || isZero(x));
-  const [a, b] = isSwapped ? [y, x] : [x, y];
+  const a = isSwapped ? y : x;
+  const b = isSwapped ? x : y;
   const wanted = isSwapped ? mirrored(outcomesOf(predicate)) : outcomesOf(predicate);
   const isSigned = predicate.startsWith("s");
   const isEquality = wanted === EQUAL || wanted === DIFFERENT;

@@ -70,7 +70,9 @@ function simplify(instruction: Instruction, operands: readonly Value[], layout: 
 }
 
 function applyIdentities(instruction: Instruction, operands: readonly Value[], layout: DataLayout): Value | null {
-  const [a, b, c] = operands as readonly [Value, Value, Value];
+  // Not by an array pattern, which runs an iterator: that shows in code that every instruction goes through.
+  const a = operands[0]!;
+  const b = operands[1]!;
   const { opcode, type } = instruction;
   const spreadsPoison = opcodes[opcode].form === "compare" || isBinary(instruction) || opcode === "getelementptr";
   if (spreadsPoison && operands.some(({ kind }) => kind === "poison")) return poisonOf(type);
@@ -84,7 +86,7 @@ function applyIdentities(instruction: Instruction, operands: readonly Value[], l
     case "fneg":
       return madeBy(a, "fneg")?.value ?? null;
     case "select":
-      return simplifySelect(a, b, c);
+      return simplifySelect(a, b, operands[2]!);
     case "getelementptr":
       return a.type === type && staysPut(instruction, operands, layout) ? a : null;
     case "extractvalue":
@@ -94,7 +96,7 @@ function applyIdentities(instruction: Instruction, operands: readonly Value[], l
     case "extractelement":
       return simplifyExtractElement(a, b);
     case "insertelement":
-      return simplifyInsertElement(a, b, c);
+      return simplifyInsertElement(a, b, operands[2]!);
     default:
       return null;
   }
@@ -102,7 +104,9 @@ function applyIdentities(instruction: Instruction, operands: readonly Value[], l
 
 function simplifyBinary(instruction: BinaryInstruction, left: Value, right: Value, layout: DataLayout): Value | null {
   const { isCommutative, takesFloats } = opcodes[instruction.opcode];
-  const [a, b] = isCommutative && isConstant(left) ? [right, left] : [left, right];
+  const isSwapped = isCommutative && isConstant(left);
+  const a = isSwapped ? right : left;
+  const b = isSwapped ? left : right;
   return takesFloats ? simplifyFloat(instruction, a, b) : simplifyInteger(instruction, a, b, layout);
 }
 

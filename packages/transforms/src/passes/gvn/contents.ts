@@ -89,6 +89,7 @@ export class Contents {
   private findWritten(type: Type, location: Location, clobber: MemoryState): Supplier | null {
     const writer = clobber.kind === "def" && clobber.instruction.parent !== null ? clobber.instruction : null;
     if (writer?.opcode === "store") return this.findStored(type, location.pointer, writer);
+    if (writer === null && clobber.kind !== "entry") return null;
     const object = addressOf(location.pointer, this.layout).base;
     const isFresh =
       clobber.kind === "entry" ||

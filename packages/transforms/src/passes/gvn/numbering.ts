@@ -51,7 +51,11 @@ export class Numbering {
       const source = sources.length === 1 ? sources[0]! : null;
       if (source !== null) equalities.learnFromEdge(source.terminator!, block);
       memory.enter?.(block, source);
-      for (const instruction of block) this.visit(instruction, memory);
+      for (let instruction = block.first; instruction !== null; ) {
+        const { next }: Instruction = instruction;
+        this.visit(instruction, memory);
+        instruction = next;
+      }
       this.note("operands known from conditions", equalities.rewriteOutputs(block));
       // In reverse post-order, so that the inputs of a phi are settled before it is.
       for (const child of this.tree.children(block).sort((a, b) => order.rankOf(b) - order.rankOf(a))) {

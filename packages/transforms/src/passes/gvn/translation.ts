@@ -39,8 +39,8 @@ export function translate(
   if (value.opcode === "phi") return parent === block ? incomingValue(value, source) : null;
   if (!isArithmetic(value, depth)) return null;
   const copy = value.clone();
-  for (const [index, operand] of value.operands.entries()) {
-    const translated = translate(operand, block, source, tree, depth + 1);
+  for (let index = 0; index < value.operands.length; index++) {
+    const translated = translate(value.operands[index]!, block, source, tree, depth + 1);
     if (translated === null) return null;
     copy.setOperand(index, translated);
   }

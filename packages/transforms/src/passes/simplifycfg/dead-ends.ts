@@ -64,7 +64,8 @@ export function dropIdleUnwinding({ terminator, parent }: BasicBlock, lost: Lost
 export function avoidUnreachable(block: BasicBlock, lost: LostEdges): boolean {
   const branch = block.terminator!;
   if (branch.opcode !== "br" || branch.condition === null) return false;
-  const [ifTrue, ifFalse] = branch.successors as [BasicBlock, BasicBlock];
+  const ifTrue = branch.operands[1] as BasicBlock;
+  const ifFalse = branch.operands[2] as BasicBlock;
   const other =
     ifTrue.first!.opcode === "unreachable" ? ifFalse : ifFalse.first!.opcode === "unreachable" ? ifTrue : null;
   if (other === null) return false;

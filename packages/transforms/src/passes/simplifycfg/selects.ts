@@ -36,7 +36,8 @@ export function chooseBySelect(head: BasicBlock): boolean {
   // Weights say that the branch is easy to predict.
   if (branch.opcode !== "br" || branch.condition === null || branch.getMetadata("prof") !== null) return false;
   const sides = branch.successors as [BasicBlock, BasicBlock];
-  const [afterTrue, afterFalse] = sides.map(targetOfArm);
+  const afterTrue = targetOfArm(sides[0]);
+  const afterFalse = targetOfArm(sides[1]);
   const join =
     afterTrue === sides[1] ? afterTrue : afterFalse === sides[0] || afterFalse === afterTrue ? afterFalse : null;
   if (!join || join === head || sides[0] === sides[1] || hasWidePhis(join)) return false;
