@@ -7,7 +7,7 @@ const LONG_RUN_BYTES = 2 ** 19;
 /** Node 20 has no compiler between its baseline and its best. With less inlining the best is done sooner. */
 const COMPILE_SOONER = "--max-inlined-bytecode-size-cumulative=200";
 /** A full collection of a heap that holds one growing module frees little. V8 still collects when it nears its limit. */
-const COLLECT_SELDOM = "--heap-growing-percent=2000";
+const COLLECT_SELDOM = "--heap-growing-percent=5000";
 
 /** `keepsAll` is true of a run that builds one module and holds it, much as it is, to the end. */
 export function engineFlagsFor(inputBytes: number, keepsAll: boolean): string[] {
