@@ -1,15 +1,8 @@
 /** How far a definition can be trusted, given what the linker and the loader may do. */
-import { type Constant, type GlobalValue, type GlobalVariable, isConstant } from "@wyrm/ir-core";
-import { moduleFlag } from "@wyrm/ir-core/internal";
+import type { Constant, GlobalValue, GlobalVariable } from "@wyrm/ir-core";
+import { isInterposable } from "@wyrm/ir-core/internal";
 
-/** Whether a definition that behaves differently may take its place. Nothing can be learned from its body. */
-export function isInterposable(global: GlobalValue): boolean {
-  const { linkage } = global;
-  if (linkage === "weak" || linkage === "linkonce" || linkage === "common" || linkage === "extern_weak") return true;
-  if (global.hasLocalLinkage || global.isDsoLocal || global.visibility !== "default") return false;
-  const flag = moduleFlag(global.module, "SemanticInterposition");
-  return isConstant(flag) && flag.kind === "int" && flag.compact !== 0;
-}
+export { isInterposable };
 
 /**
  * Whether this very definition is the one that will run. An equivalent one, optimised in another way, may replace

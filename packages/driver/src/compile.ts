@@ -4,7 +4,8 @@ import * as x86 from "@wyrm/codegen/x86-64";
 import { gcPasses, gcPipeline, usesGc } from "@wyrm/gc";
 import { IrError, type Module, verifyGc } from "@wyrm/ir-core";
 import { type Pipeline, pipelines, type RunOptions, runPipeline, type Step } from "@wyrm/transforms";
-import { type Input, type LoadedModule, type LoadOptions, loadModule } from "./load.ts";
+import { type Input, type LoadedModule, loadModule } from "./input.ts";
+import type { LoadOptions } from "./load.ts";
 import { type Level, optimizeLoaded } from "./optimize.ts";
 
 /** An object file, assembly, or a stand-alone WebAssembly module. */

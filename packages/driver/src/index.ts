@@ -1,7 +1,8 @@
 export { type CodeFormat, type Compiled, type CompileOptions, compile } from "./compile.ts";
 export { createModule } from "./create-module.ts";
 export { type Graph, type GraphKind, graphsOf } from "./graphs.ts";
-export { type Input, type LoadedModule, type LoadOptions, loadModule } from "./load.ts";
+export { type Input, type LoadedModule, loadModule } from "./input.ts";
+export type { LoadOptions } from "./load.ts";
 export { type Level, type OptimizeOptions, optimize } from "./optimize.ts";
 export type { Report } from "./report.ts";
 export { formatReport } from "./report-text.ts";

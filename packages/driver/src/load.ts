@@ -1,14 +1,18 @@
 /** The way in for every command: read, upgrade, verify. */
 
-import { usesArc } from "@wyrm/arc";
 import { upgradeModule } from "@wyrm/auto-upgrade";
-import { type Context, type Diagnostic, IrError, Module, stripDebugInfo, verifyGc, verifyModule } from "@wyrm/ir-core";
+import {
+  type Context,
+  type Diagnostic,
+  IrError,
+  type Module,
+  stripDebugInfo,
+  verifyGc,
+  verifyModule,
+} from "@wyrm/ir-core";
 import { restoreGcStrategies } from "@wyrm/transforms";
 import { readModule } from "./read.ts";
-import { Recorder, type Report } from "./report.ts";
-
-/** IR of any era as text or bytes, or a module in memory, which is changed in place. */
-export type Input = Module | Uint8Array | string;
+import { Recorder } from "./report.ts";
 
 /** How to read and upgrade. */
 export interface LoadOptions {
@@ -20,32 +24,17 @@ export interface LoadOptions {
   readonly context?: Context;
 }
 
-/** A current, verified module, and what it took to get there. */
-export interface LoadedModule {
-  readonly module: Module;
-  readonly warnings: readonly Diagnostic[];
-  readonly report: Report;
-}
-
-/**
- * Reads text, bitcode or a container with one module, of any era, then upgrades and verifies it.
- * Throws an `IrError` for the first fault, with any further ones in its `others`.
- */
-export function loadModule(input: Input, options: LoadOptions = {}): LoadedModule {
-  const { module, recorder } = loadRecorded(input, options);
-  return { module, warnings: recorder.warnings, report: recorder.report() };
-}
-
 export interface RecordedModule {
   readonly module: Module;
   readonly recorder: Recorder;
 }
 
 /** Leaves the report unmade, since finding its positions costs a pass over the text. */
-export function loadRecorded(input: Input, options: LoadOptions): RecordedModule {
-  const isBuilt = input instanceof Module;
-  if (isBuilt) checkLayout(input);
-  const module = isBuilt ? input : readModule(input, options.fileName ?? "<input>", options.context);
+export function loadRecorded(input: Uint8Array | string, options: LoadOptions): RecordedModule {
+  return upgradeRecorded(readModule(input, options.fileName ?? "<input>", options.context), options);
+}
+
+export function upgradeRecorded(module: Module, options: LoadOptions): RecordedModule {
   const recorder = new Recorder(module.origin);
   for (const { what, matters, sourceOffset } of module.origin.omissions) recorder.lost(what, matters, sourceOffset);
   upgradeModule(module, { likeLlvm: options.likeLlvm ?? false, listener: recorder });
@@ -53,13 +42,6 @@ export function loadRecorded(input: Input, options: LoadOptions): RecordedModule
   verify(module, recorder);
   for (const fault of verifyGc(module)) recorder.warnings.push(withSeverity("warning")(fault));
   return { module, recorder };
-}
-
-/** The sizes of objects are in the code already, and would be wrong under the layout that compiling picks. */
-function checkLayout(module: Module): void {
-  if (module.dataLayout.text !== "" || !usesArc(module)) return;
-  const problem = "a module with counted objects needs its data layout before it is built; start it with createModule";
-  throw new IrError("invalid", module.origin.locate(-1), problem);
 }
 
 /** Broken debug info costs the module its debug info. Any other fault, or one that outlasts that, is an error. */

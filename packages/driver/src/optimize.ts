@@ -2,7 +2,7 @@ import { arcPasses, arcPipeline, usesArc } from "@wyrm/arc";
 import { gcPasses } from "@wyrm/gc";
 import { IrError, type Module, type Pass, verifyModule } from "@wyrm/ir-core";
 import { type Pipeline, parsePipeline, passes, pipelines, type RunOptions, runPipeline } from "@wyrm/transforms";
-import { type Input, loadRecorded } from "./load.ts";
+import { type Input, loadInput } from "./input.ts";
 import { emitModule, type OutputFormat, type Upgraded, type UpgradeOptions } from "./upgrade.ts";
 
 /** How hard to optimise. */
@@ -30,7 +30,7 @@ export function optimize<Format extends OutputFormat = "ll">(
   options: OptimizeOptions<Format> = {},
 ): Upgraded<Format> {
   const pipeline = typeof options.passes === "string" ? parsePipeline(options.passes, furtherPasses) : options.passes;
-  const loaded = loadRecorded(input, options);
+  const loaded = loadInput(input, options);
   optimizeLoaded(loaded.module, pipeline ?? standardPipeline(loaded.module, options.level ?? 2), options);
   return emitModule(loaded, options);
 }

@@ -2,7 +2,7 @@ import * as wasm32 from "@wyrm/codegen/wasm32";
 import type { Module } from "@wyrm/ir-core";
 import { type CompileOptions, prepareToCompile } from "./compile.ts";
 import { targets } from "./create-module.ts";
-import { type Input, type LoadedModule, loadModule } from "./load.ts";
+import { type Input, type LoadedModule, loadModule } from "./input.ts";
 
 /** How to compile a program, and what to give it. */
 export interface RunOptions extends Omit<CompileOptions, "emit">, Omit<wasm32.RunOptions, "level"> {}

@@ -2,7 +2,8 @@ import { writeBitcode } from "@wyrm/bitcode";
 import { downgradeModule } from "@wyrm/downgrade";
 import type { Release } from "@wyrm/ir-core";
 import { printModule } from "@wyrm/ir-text";
-import { type Input, type LoadedModule, type LoadOptions, loadRecorded, type RecordedModule } from "./load.ts";
+import { type Input, type LoadedModule, loadInput } from "./input.ts";
+import type { LoadOptions, RecordedModule } from "./load.ts";
 import { lowerExtensions } from "./stock.ts";
 
 /** Text or bitcode. */
@@ -29,7 +30,7 @@ export function upgrade<Format extends OutputFormat = "ll">(
   input: Input,
   options: UpgradeOptions<Format> = {},
 ): Upgraded<Format> {
-  return emitModule(loadRecorded(input, options), options);
+  return emitModule(loadInput(input, options), options);
 }
 
 export function emitModule<Format extends OutputFormat>(

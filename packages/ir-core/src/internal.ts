@@ -142,6 +142,7 @@ export { AliasResolver } from "./verifier/alias-resolver.ts";
 export { attachmentChecker } from "./verifier/attachments.ts";
 export { dwarfArgumentCountOf } from "./verifier/debug-expressions.ts";
 export { type Dominance, dominanceOf, type Edges } from "./verifier/dominance.ts";
+export { isInterposable } from "./verifier/globals.ts";
 export { unlistedUseBy } from "./verifier/heaps.ts";
 export { elementsOf, moduleFlag } from "./verifier/metadata-queries.ts";
 export { operationProblem } from "./verifier/operations.ts";

@@ -9,6 +9,13 @@ import {
 } from "../src/index.ts";
 import { sameItems, sampleFunction } from "./sample.ts";
 
+test("an ifunc is among its resolver's users", () => {
+  const { module, fn } = sampleFunction();
+  const ifunc = module.addIFunc("chosen", fn.valueType, fn);
+  expect(module.globals).toContain(ifunc);
+  expect(fn.users).toContain(ifunc);
+});
+
 describe("names", () => {
   test("a name is taken until its global is renamed or removed", () => {
     const module = new Module();

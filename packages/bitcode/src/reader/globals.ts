@@ -9,7 +9,14 @@ import {
   poisonOf,
   type Type,
 } from "@wyrm/ir-core";
-import { createGlobal, insertGlobal, invalid, MAX_CALLING_CONVENTION, sanitizerMarkers } from "@wyrm/ir-core/internal";
+import {
+  createGlobal,
+  insertGlobal,
+  invalid,
+  MAX_CALLING_CONVENTION,
+  sanitizerMarkers,
+  targetOf,
+} from "@wyrm/ir-core/internal";
 import type { BlockExtent, EntryPlace } from "../bitstream/reader.ts";
 import { Block, ModuleCode, SymbolCode } from "../format/codes.ts";
 import {
@@ -28,10 +35,6 @@ import type { AttributeTable } from "./attributes.ts";
 import { alignmentOf, decode, entryOf, type Source } from "./source.ts";
 import type { TextTable } from "./text-table.ts";
 import { pointeeOf, type ValueTable } from "./values.ts";
-
-/** Targets whose object files, Mach-O, XCOFF and DXContainer, have no comdats. */
-const WITHOUT_COMDATS =
-  /^dxil|-(darwin|macos|ios|tvos|watchos|xros|bridgeos|driverkit|aix)[^-]*(-(?!elf)|$)|(macho|xcoff)$/;
 
 const recordCodes = {
   variable: ModuleCode.GLOBALVAR,
@@ -88,7 +91,7 @@ export class GlobalReader {
     const { source } = this;
     const { module } = source;
     if (source.version >= 2) return;
-    const hasComdats = !WITHOUT_COMDATS.test(module.targetTriple);
+    const { hasComdats } = targetOf(module.targetTriple);
     for (source.stream.enter(block); source.nextRecord(); ) {
       const { code } = source.record;
       if (code !== SymbolCode.ENTRY && code !== SymbolCode.FNENTRY) continue;

@@ -44,6 +44,10 @@ export function targetOf(triple: string): Target {
     isMsvc: /^(win32|windows)/.test(system) && /^(msvc|elf|coff|macho|$)/.test(environment),
     hasComdats:
       triple.endsWith("elf") ||
-      !(/^(darwin|macos|ios|tvos|watchos|aix)/.test(system) || triple.endsWith("macho") || architecture === "dxil"),
+      !(
+        /^(darwin|macos|ios|tvos|watchos|xros|bridgeos|driverkit|aix)/.test(system) ||
+        /(macho|xcoff)$/.test(triple) ||
+        architecture === "dxil"
+      ),
   };
 }

@@ -1,7 +1,8 @@
 /** `select` and `phi`. */
 import { isWellDefined } from "@wyrm/analyses";
 import { type Instruction, type PhiInstruction, poisonOf, scalarTypeOf, type Value } from "@wyrm/ir-core";
-import { isAllOnes, isUndefined, isZeroInt, madeBy } from "./patterns.ts";
+import { isUndefined } from "@wyrm/ir-core/internal";
+import { isAllOnes, isZeroInt, madeBy } from "./patterns.ts";
 
 export function simplifySelect(condition: Value, ifTrue: Value, ifFalse: Value): Value | null {
   if (isAllOnes(condition) || ifTrue === ifFalse) return ifTrue;

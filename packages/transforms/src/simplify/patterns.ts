@@ -39,7 +39,6 @@ export function booleanOf(type: Type, isTrue: boolean): Constant {
 export const isZeroInt = (value: Value): boolean => uniformIntOf(value)?.compact === 0;
 export const isAllOnes = (value: Value): boolean => uniformIntOf(value)?.compact === -1;
 export const isOne = (value: Value): boolean => uniformIntOf(value)?.unsigned === 1n;
-export const isUndefined = (value: Value): boolean => value.kind === "undef" || value.kind === "poison";
 
 export function is<Op extends Opcode>(value: Value, opcode: Op): value is InstructionOf<Op> {
   return value.kind === "instruction" && value.opcode === opcode;
