@@ -72,7 +72,7 @@ test("with attributes the null checks fold, loads leave the loop, and LLVM vecto
 test("the remarks in the guide are made", () => {
   const remarks = [];
   for (const text of [loop, captures]) wyrm(text, "default<O2>", remarks);
-  const quoted = guide.match(/^[a-z-]+ in @\w+: .*$/gm);
+  const quoted = guide.match(/(?<=^\.\.\. )[a-z-]+ in @\w+: .*$/gm);
   expect(quoted.length).toBeGreaterThan(5);
   for (const remark of quoted) expect(remarks).toContain(remark);
 });
