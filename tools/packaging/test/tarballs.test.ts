@@ -21,9 +21,9 @@ function sizeOf(folder: string): number {
 describe.concurrent("the installed command upgrades and runs an old file", () => {
   async function tryCommand(project: string) {
     const [wyrm, old] = [join(project, "node_modules/.bin/wyrm"), join(root, "examples/hello.ll")];
-    expect(await output(project, wyrm, "upgrade", old)).toContain("declare i32 @puts(ptr");
-    expect(await output(project, wyrm, "run", old)).toMatch(/^Hello/);
-    expect(await output(project, wyrm, "run", "--target", "wasm32", old)).toMatch(/^Hello/);
+    expect(await output(project, wyrm, "upgrade", old)).toContain("declare i32 @printf(ptr");
+    expect(await output(project, wyrm, "run", old)).toBe("Hello from 2013\n");
+    expect(await output(project, wyrm, "run", "--target", "wasm32", old)).toBe("Hello from 2013\n");
   }
 
   test("from the tarballs", async () => {
