@@ -78,6 +78,15 @@ export const rows: readonly Row[] = [
     commands: (out) => [wyrm("upgrade", generated("functions", 1), "-o", out), [process.execPath, "-e", "0"]],
     targets: { "extra ms": 60 },
   },
+  {
+    name: "downgrade-large",
+    against: "wyrm upgrade",
+    commands(out) {
+      const upgrade = (...flags: string[]): Command => wyrm("upgrade", moduleText("large"), ...flags, "-o", out);
+      return [upgrade("--llvm", "14"), upgrade()];
+    },
+    targets: { time: 1.5 },
+  },
   convert("dis-large", () => moduleBitcode("large"), ["dis"], ["llvm-dis-22"], { time: 1.3, memory: 2 }),
   convert("as-large", () => moduleText("large"), ["as"], ["llvm-as-22"], { time: 0.8, memory: 2, size: 1.1 }),
   convert("bitcode-large", () => moduleBitcode("large"), ["upgrade", "--emit", "bc"], ["opt-22"], {
